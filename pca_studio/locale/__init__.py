@@ -1,0 +1,69 @@
+"""Translation: English source text, named placeholders, and gettext catalogues in `<language>/*.po`."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = {"en": "English", "zh": "简体中文"}
+MOST_LISTED = 8
+
+
+class Message:
+    """Text whose language is not known yet. Values may be numbers, text, messages or lists of them."""
+
+    def __init__(self, template: str, /, **values: Any) -> None:
+        self.template = template
+        self.english = template
+        self.values = values
+
+    def __str__(self) -> str:
+        return Translator()(self)
+
+    def __repr__(self) -> str:
+        return f"Message({str(self)!r})"
+
+
+def plural(one: str, many: str, n: int, /, **values: Any) -> Message:
+    """A message about `{n}` things. Its catalogue key is `many`, as Chinese has one form."""
+    message = Message(many, n=n, **values)
+    if n == 1:
+        message.english = one
+    return message
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    from babel.messages.pofile import read_po
+
+    entries: dict[str, str] = {}
+    for path in sorted((Path(__file__).parent / language).glob("*.po")):
+        with path.open("rb") as file:
+            entries |= {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
+    return entries
+
+
+class Translator:
+    """`t("Found {n:,} rows", n=5)` or `t(message)`. Passed explicitly, since two browsers may differ."""
+
+    def __init__(self, language: str = "en") -> None:
+        self.language = language if language in LANGUAGES else "en"
+        self._entries = {} if self.language == "en" else catalogue(self.language)
+
+    def __call__(self, text: str | Message, /, **values: Any) -> str:
+        message = text if isinstance(text, Message) else Message(text, **values)
+        template = self._entries.get(message.template, message.english)
+        return template.format(**{name: self._shown(value) for name, value in message.values.items()})
+
+    def sentences(self, *sentences: str) -> str:
+        """Join translated sentences; Chinese puts no space between them."""
+        return ("" if self.language == "zh" else " ").join(filter(None, sentences))
+
+    def _shown(self, value: Any) -> Any:
+        if isinstance(value, Message):
+            return self(value)
+        if not isinstance(value, list | tuple):
+            return value
+        listed = ("、" if self.language == "zh" else ", ").join(str(self._shown(v)) for v in value[:MOST_LISTED])
+        if len(value) > MOST_LISTED:
+            return self("{names} and {n:,} more", names=listed, n=len(value) - MOST_LISTED)
+        return listed

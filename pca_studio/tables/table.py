@@ -1,0 +1,58 @@
+"""A file as read: its columns, their guessed roles, and what was guessed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pandas as pd
+
+from pca_studio.notices import Notice
+
+Role = Literal["label", "variable", "category", "ignored"]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides of the reader's guesses; None leaves the guess. Each is also a key of the Recipe."""
+
+    sheet: str | None = None
+    header_row: int | None = None  # counted from 1, as in a spreadsheet; 0 means no header
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    transpose: bool | None = None
+    keep_totals: bool | None = None
+    matrix: bool | None = None  # the file is a correlation or covariance matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Column names are unique strings. `numbers` and `texts` share an index of row labels, which may repeat."""
+
+    numbers: pd.DataFrame  # one float64 block: every numeric column whatever its role, NaN where missing
+    texts: pd.DataFrame  # every other column, and coded columns as their labels; NaN where missing
+    roles: Mapping[str, Role]  # every column, in the file's order
+    row_names: pd.Index  # unique: the label, with the year or a count where it repeats; else a RangeIndex from 1
+    label: str | None = None  # the label column's name: "" if it has none, None if there is no such column
+    notices: tuple[Notice, ...] = ()
+    options: ReadOptions = field(default_factory=ReadOptions)  # as used, guesses filled in
+    sheets: tuple[str, ...] = ()
+    bad_cells: Mapping[tuple[int, str], str] = field(default_factory=dict)  # (row position, column) -> its text
+
+    @property
+    def values(self) -> pd.DataFrame:
+        """The default variables."""
+        names = [name for name, role in self.roles.items() if role == "variable"]
+        return self.numbers if len(names) == self.numbers.shape[1] else self.numbers[names]
+
+    @property
+    def categories(self) -> pd.DataFrame:
+        """The columns offered for grouping, as text."""
+        names = [name for name, role in self.roles.items() if role == "category"]
+        return pd.DataFrame({name: self.text(name).array for name in names}, index=self.numbers.index)
+
+    def text(self, column: str) -> "pd.Series[str]":
+        """Any column as text, NaN where missing."""
+        if column in self.texts:
+            return self.texts[column]
+        return self.numbers[column].map(lambda value: f"{value:.15g}", na_action="ignore").astype("str")
