@@ -1,0 +1,102 @@
+"""A fitted PCA. Variances have the divisor n - 1, and every eigenvector obeys `signs`."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pca_core.arrays import Floats
+
+Scaling = Literal["standardize", "center", "pareto", "none"]
+SCALINGS: tuple[Scaling, ...] = ("standardize", "center", "pareto", "none")
+
+
+def signs(columns: Floats) -> Floats:
+    """+1 or -1 for each column, to make its sum positive or, if it sums to nothing, its first largest entry."""
+    sums = columns.sum(axis=0)
+    for tied in np.flatnonzero(np.abs(sums) < 1e-8):
+        size = np.abs(columns[:, tied])
+        # Entries that differ by rounding alone count as equal, or the sign would depend on the machine.
+        sums[tied] = columns[np.argmax(size >= size.max() * (1 - 1e-8)), tied]
+    return np.where(sums < 0, -1.0, 1.0)
+
+
+class Basis(Protocol):
+    """The eigenvectors of a fit, which may be worked out only when they are asked for."""
+
+    def leading(self, m: int) -> Floats: ...
+
+
+@dataclass(frozen=True, eq=False)
+class StoredBasis:
+    vectors: Floats
+
+    def leading(self, m: int) -> Floats:
+        return self.vectors[:, :m]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """All components of a table. A row is prepared as (row - center) / scale."""
+
+    n: int
+    scaling: str
+    center: Floats
+    scale: Floats
+    variances: Floats  # of the prepared columns; mean squares under the scaling "none"
+    eigenvalues: Floats  # descending, up to the rank
+    basis: Basis
+
+    @property
+    def rank(self) -> int:
+        return len(self.eigenvalues)
+
+    @property
+    def eigenvectors(self) -> Floats:
+        return self.vectors(self.rank)
+
+    @property
+    def total_variance(self) -> float:
+        return float(self.eigenvalues.sum())
+
+    @property
+    def contributions(self) -> Floats:
+        return self.eigenvalues / self.total_variance
+
+    @property
+    def cumulative(self) -> Floats:
+        running = np.cumsum(self.eigenvalues)
+        return running / running[-1]
+
+    def components_for(self, threshold: float) -> int:
+        """The smallest m whose cumulative contribution is at least `threshold`, a fraction."""
+        if threshold >= 1:
+            return self.rank
+        return int(np.searchsorted(self.cumulative, threshold - 1e-12)) + 1
+
+    def vectors(self, m: int) -> Floats:
+        """The first m eigenvectors, as columns; all of them if m exceeds the rank."""
+        return self.basis.leading(min(m, self.rank))
+
+    def prepare(self, x: ArrayLike) -> Floats:
+        prepared = np.subtract(x, self.center, dtype=float)
+        prepared /= self.scale
+        return prepared
+
+    def scores(self, x: ArrayLike, m: int) -> Floats:
+        return self.prepare(x) @ self.vectors(m)
+
+    def loadings(self, m: int) -> Floats:
+        return self.vectors(m) * np.sqrt(self.eigenvalues[:m])
+
+    def communalities(self, m: int) -> Floats:
+        """The share of each variable's variance that m components keep; 1 for a variable that has none to lose."""
+        kept = np.square(self.loadings(m)).sum(axis=1)
+        return np.minimum(np.divide(kept, self.variances, out=np.ones_like(kept), where=self.variances > 0), 1)
+
+    def reconstruct(self, scores: Floats) -> Floats:
+        """Rows in the units of the fitted table, from their scores on the leading components."""
+        rows = scores @ (self.vectors(scores.shape[-1]).T * self.scale)
+        rows += self.center
+        return rows
