@@ -1,0 +1,84 @@
+"""Unusual rows: Hotelling's T² within the kept components, and Q, the squared distance from them."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_core.distributions import beta_quantile, chi2_quantile, f_quantile, normal_quantile
+from pca_core.model import Model
+from pca_core.progress import tracked
+
+_BLOCK_CELLS = 1 << 17
+_LOWEST_H0 = -0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Distances:
+    t2: Floats
+    q: Floats
+
+
+@dataclass(frozen=True)
+class Limits:
+    """None where the fit leaves nothing to compare with: T² when m >= n - 1, Q when every component is kept."""
+
+    t2_training: float | None
+    t2_new: float | None
+    q: float | None
+
+
+def distances(model: Model, x: Floats, m: int) -> Distances:
+    """T² and Q of each row of x, which is in the units of the fitted table."""
+    vectors = np.ascontiguousarray(model.vectors(m))
+    p, m = vectors.shape
+    t2, q = np.empty(len(x)), np.zeros(len(x))
+    step = max(_BLOCK_CELLS // p, m, 1)
+    for start in tracked(range(0, len(x), step)):
+        rows = slice(start, start + step)
+        prepared = model.prepare(x[rows])
+        scores = prepared @ vectors
+        t2[rows] = np.square(scores) @ (1 / model.eigenvalues[:m])
+        if m < p:
+            # The difference of two squared lengths would be quicker, but loses a small Q to rounding.
+            prepared -= scores @ vectors.T
+            q[rows] = np.einsum("ij,ij->i", prepared, prepared)
+    return Distances(t2, q)
+
+
+def contributions(model: Model, x: Floats, m: int) -> Distances:
+    """Each variable's part of T² and of Q, in the shape of x. Parts are never negative, and add up to the whole."""
+    vectors = model.vectors(m)
+    prepared = model.prepare(x)
+    scores = prepared @ vectors
+    whitened = (scores / np.sqrt(model.eigenvalues[:m])) @ vectors.T
+    residual = prepared - scores @ vectors.T if m < len(vectors) else np.zeros_like(prepared)
+    return Distances(np.square(whitened), np.square(residual))
+
+
+def limits(model: Model, m: int, level: float = 0.95) -> Limits:
+    """What the share `level` of rows from a normal population stays below."""
+    n, m = model.n, min(m, model.rank)
+    free = n if model.scaling == "none" else n - 1  # centring spends one row
+    training = new = None
+    if m < free:
+        training = (n - 1) * free / n * beta_quantile(level, m / 2, (free - m) / 2)
+        error_of_mean = 1 if model.scaling == "none" else (n + 1) / n
+        new = error_of_mean * m * (n - 1) / (free - m + 1) * f_quantile(level, m, free - m + 1)
+    return Limits(training, new, q_limit(model.eigenvalues[m:], level) if m < model.rank else None)
+
+
+def q_limit(discarded: Floats, level: float) -> float:
+    """Jackson and Mudholkar's limit, from all the discarded eigenvalues."""
+    unit = float(discarded[0])  # cubes of eigenvalues in raw units could overflow
+    theta1, theta2, theta3 = (float(np.sum((discarded / unit) ** power)) for power in (1, 2, 3))
+    h0 = 1 - 2 * theta1 * theta3 / (3 * theta2**2)
+    # h0 keeps its sign: the often printed sqrt(2 θ2 h0²) gives the lower tail when it is negative.
+    shift = normal_quantile(level) * math.sqrt(2 * theta2) / theta1 + theta2 * (h0 - 1) / theta1**2
+    if h0 >= _LOWEST_H0 and h0 * shift > -0.5:
+        return unit * theta1 * math.exp(math.log1p(h0 * shift) / h0 if h0 else shift)
+    # Their approximation breaks down when one discarded eigenvalue towers over many small ones, or far into the
+    # tail. A shifted χ² with the same three moments holds there.
+    df = theta2**3 / theta3**2
+    return unit * (theta1 + (chi2_quantile(level, df) - df) * theta3 / theta2)
