@@ -1,0 +1,105 @@
+"""Cross-validation of principal component regression. No fold's rows take part in anything that predicts them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.arrays import Floats, Indices
+from pca_core.errors import ConstantColumns, TooFewRows
+from pca_core.fold_shortcuts import shortcut
+from pca_core.pipeline import Pipeline, Steps, fit_pipeline
+from pca_core.progress import tracked
+from pca_core.regression import fit_regression
+
+SEED = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Position m is the regression on m components; with none, the prediction is the other rows' mean."""
+
+    predictions: Floats  # rows x (components + 1)
+    mse: Floats
+    standard_errors: Floats  # of `mse`, from its spread over the folds
+    folds: int
+
+    @property
+    def rmse(self) -> Floats:
+        return np.sqrt(self.mse)
+
+    @property
+    def best(self) -> int:
+        return int(self.mse.argmin())
+
+    @property
+    def good_enough(self) -> float:
+        """The lowest mean squared error plus its standard error, and a trace, as exact fits differ by rounding."""
+        return float(self.mse[self.best] + self.standard_errors[self.best] + 1e-20 * self.mse[0])
+
+    @property
+    def suggested(self) -> int:
+        """The fewest components within one standard error of the best; 0 if the mean does as well."""
+        return int((self.mse <= self.good_enough).argmax())
+
+
+def assign_folds(groups: Indices, k: int | None = None) -> Indices:
+    """Each row's fold. Groups are numbered from 0 and stay whole: one to a fold, or dealt at random into `k`."""
+    count = int(groups.max()) + 1
+    if k is None or k >= count:
+        return groups
+    return (np.random.default_rng(SEED).permutation(count) % k)[groups]
+
+
+def cross_validate(
+    x: Floats,
+    y: Floats,
+    fitted: tuple[Pipeline, Floats],
+    fold_of_row: Indices,
+    weights: Floats | None = None,
+    most: int | None = None,
+) -> Validation:
+    """Predict each fold from the others, for up to `most` components. Weights must be positive.
+
+    `fitted` is what fit_pipeline gave for all of `x`. Its statistics only speed up the arithmetic.
+    """
+    pipeline, ready = fitted
+    sizes = np.bincount(fold_of_row)
+    fewest_training = len(x) - int(sizes.max())
+    if fewest_training < 2:
+        raise TooFewRows("every fold must leave at least 2 rows to fit")
+    most = min(most or pipeline.model.rank, pipeline.model.rank, fewest_training - 1)
+    w = np.ones(len(x)) if weights is None else weights / weights.mean()
+    learns_more_than_moments = pipeline.steps.most_variable or np.isnan(x).any()
+    quick = None if learns_more_than_moments else shortcut(pipeline.model, ready, y, w, most)
+
+    predictions = np.empty((len(x), most + 1))
+    fold_errors = np.empty((len(sizes), most + 1))
+    folds = np.split(np.argsort(fold_of_row, kind="stable"), np.cumsum(sizes)[:-1])
+    for fold, held in enumerate(tracked(folds)):
+        predicted = quick.predict(held) if quick else None
+        if predicted is None:
+            predicted = refit_without(held, x, y, pipeline.steps, weights, most)
+        predictions[held] = predicted
+        fold_errors[fold] = w[held] @ np.square(predicted - y[held, None])
+
+    fold_weights = np.bincount(fold_of_row, w)
+    mse = fold_errors.sum(axis=0) / len(x)
+    deviations = (fold_errors - np.outer(fold_weights, mse)) / len(x)
+    variances = np.square(deviations).sum(axis=0) * len(folds) / (len(folds) - 1)
+    return Validation(predictions, mse, np.sqrt(variances), len(folds))
+
+
+def refit_without(held: Indices, x: Floats, y: Floats, steps: Steps, weights: Floats | None, most: int) -> Floats:
+    """Predict the `held` rows with 0 to `most` components, after fitting every step to the other rows."""
+    kept_x, kept_y = np.delete(x, held, axis=0), np.delete(y, held)
+    kept_weights = None if weights is None else np.delete(weights, held)
+    predicted = np.full((len(held), 1), np.average(kept_y, weights=kept_weights))
+    try:
+        pipeline, ready = fit_pipeline(kept_x, steps, kept_weights)
+    except ConstantColumns:
+        pass  # nothing varies without these rows, so the mean is all there is
+    else:
+        regression = fit_regression(pipeline.model, ready, kept_y, kept_weights, most)
+        predicted = np.hstack([predicted, regression.predict_all(pipeline.ready(x[held]))])
+    # A fold of lower rank uses all the components it has.
+    return np.pad(predicted, ((0, 0), (0, most + 1 - predicted.shape[1])), mode="edge")
