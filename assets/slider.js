@@ -1,0 +1,32 @@
+// The threshold slider. While it is dragged the marks follow from a table that came with the page.
+(() => {
+  function follow(slider) {
+    const percent = Number(slider.value);
+    const [m, readout] = JSON.parse(slider.closest("[data-steps]").dataset.steps)[percent - 1];
+    for (const [id, text] of [["threshold-value", `${percent}%`], ["readout", readout]]) {
+      document.getElementById(id).dataset.text = text;
+    }
+    const marks = {
+      shapes: {
+        m: { x0: m, x1: m },
+        kept: { x1: m + 0.5 },
+        threshold: { y0: percent / 100, y1: percent / 100, visible: true, "label.text": `${percent}%` },
+      },
+      annotations: { m: { x: m, text: `m = ${m}` } },
+    };
+    for (const plot of document.querySelectorAll("#main .js-plotly-plot")) {
+      const update = {};
+      for (const [kind, named] of Object.entries(marks)) {
+        plot.layout?.[kind]?.forEach(({ name }, at) => {
+          for (const [key, value] of Object.entries(named[name] ?? {})) update[`${kind}[${at}].${key}`] = value;
+        });
+      }
+      if (Object.keys(update).length) Plotly.relayout(plot, update);
+    }
+  }
+
+  document.addEventListener("input", ({ target }) => target.id === "threshold" && follow(target));
+  document.addEventListener("change", ({ target }) => {
+    if (target.id === "threshold") studio.edit({ threshold: target.value / 100, components: null });
+  });
+})();

@@ -1,0 +1,51 @@
+"""The page's callbacks. Their number does not grow with the sections.
+
+assets/0-studio.js alone writes the state (file id, Recipe, section, language, window size), one edit after another,
+so edits cannot race. The server turns a state into a page.
+"""
+
+from typing import Any
+
+from dash import MATCH, ClientsideFunction, Dash, Input, Output, State
+from dash.exceptions import PreventUpdate
+
+from layouts import page
+from layouts.blocks import View
+from pca_studio.jobs import Jobs
+from pca_studio.locale import Translator
+from pca_studio.notices import InputError
+from pca_studio.sections import section_named
+from pca_studio.workspace import Workspace
+
+
+def register(app: Dash, workspace: Workspace, jobs: Jobs) -> None:
+    def in_browser(function: str, *wiring: Any, on_load: bool = False) -> None:
+        app.clientside_callback(ClientsideFunction("studio", function), *wiring, prevent_initial_call=not on_load)
+
+    in_browser("restore", Output("state", "data"), Input("state", "id"), on_load=True)
+    in_browser("rendered", Input("main", "children"), State("main", "data-revision"))
+    # Each output is on the component itself: Dash then keeps quiet when the component is merely inserted.
+    control, figure = {"control": MATCH}, {"figure": MATCH, "click": MATCH}
+    in_browser("changed", Output(control, "name"), Input(control, "value"), State(control, "id"))
+    in_browser("lassoed", Output(figure, "className"), Input(figure, "selectedData"))
+    in_browser("clicked", Output(figure, "animate"), Input(figure, "clickData"), State(figure, "id"))
+
+    @app.callback(
+        Output("header", "children"),
+        Output("main", "children"),
+        Output("main", "data-revision"),
+        Input("state", "data"),
+    )
+    def render(state: dict[str, Any] | None) -> tuple[Any, Any, str]:
+        if not state:
+            raise PreventUpdate
+        t, revision = Translator(state["language"]), str(state["revision"])
+        if not state.get("file"):
+            return page.header(t), page.start(t), revision
+        try:
+            view = View(workspace.study(state), t, state["width"], state["height"])
+        except InputError as error:
+            return page.header(t), page.start(t, error.notice), revision
+        section = section_named(state["section"])
+        with jobs.running(state["tab"]):
+            return page.header(t, state["name"], section), page.section_page(section, view), revision

@@ -1,0 +1,1 @@
+"""Dash components only: the shell, the controls, and blocks as components."""

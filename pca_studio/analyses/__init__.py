@@ -1,0 +1,1 @@
+"""Labelled results of each analysis, for Python users and for the sections."""

@@ -1,0 +1,127 @@
+"""The composite score of each row, its rank, and how far other recipes move that rank."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats, Indices, Mask
+from pca_core.ranking import Composite, NoDirection, composite, ranks
+from pca_core.sensitivity import Variant, ranks_under, variants
+from pca_studio.analyses.panel import Panel, panel_of
+from pca_studio.analyses.rotation import METHOD_NAMES, keep, rotating
+from pca_studio.fit import Fit
+from pca_studio.locale import Message
+from pca_studio.notices import InputError
+from pca_studio.recipe import choice, names
+from pca_studio.study import Study
+
+LOWER_IS_BETTER = names("lower_is_better")
+BASIS = choice("rank_basis", "unrotated", "first", *METHOD_NAMES)
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """How the score is made. It needs no rows."""
+
+    variant: Variant
+    composite: Composite
+    shares: Floats  # of each indicator: its implied weight per standard deviation, as a signed share of all
+
+    @property
+    def backwards(self) -> Mask:
+        """The indicators on which doing better lowers the score."""
+        return self.shares < -1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    scores: Floats
+    overall: Indices
+    panel: Panel | None
+    ranks: Indices  # within each period of a panel, and otherwise the overall ranks
+
+
+@dataclass(frozen=True, eq=False)
+class Sensitivity:
+    best: Indices  # of each row, over the chosen recipe and the others
+    worst: Indices
+    others: list[Variant]
+    agreement: Floats  # one row for each of `others`: rank correlation, mean move, largest move
+
+
+def rank(study: Study, lower_is_better: Iterable[str] | None = None, basis: str | None = None) -> pd.DataFrame:
+    """Each row's composite `score` and its `rank`, 1 for the highest; for a panel, also its `period_rank`.
+
+    `basis` is "unrotated", "first" (PC1 alone), "varimax" or "promax". What is not given follows the study's settings.
+    """
+    if lower_is_better is not None:
+        study = study.changed(lower_is_better=LOWER_IS_BETTER.parse(lower_is_better))
+    if basis is not None:
+        study = study.changed(rank_basis=basis)
+    if unknown := [name for name in study[LOWER_IS_BETTER] if name not in study.table.numbers.columns]:
+        raise InputError("unknown_variables", Message("The table has no numeric column named {names}.", names=unknown))
+    found = ranking_of(study)
+    frame = pd.DataFrame({"score": found.scores, "rank": found.overall}, study.fit.rows.names)
+    return frame.assign(period_rank=found.ranks) if found.panel else frame
+
+
+def reversed_indicators(study: Study) -> tuple[str, ...]:
+    variables = study.fit.variables
+    return tuple(variables[variables.isin(study[LOWER_IS_BETTER])])
+
+
+def scoring_of(study: Study) -> Scoring:
+    m = 1 if study[BASIS] == "first" else study.m
+    variant = Variant(m, study[BASIS] if study[BASIS] in METHOD_NAMES and m > 1 else None)
+    try:
+        with rotating(study) if variant.rotation else nullcontext():
+            return study.cached(_scoring, variant, reversed_indicators(study))
+    except NoDirection as error:
+        message = Message(
+            "The indicators pull exactly against each other, so the kept components have no better end. "
+            "Mark the indicators where lower is better, or keep more components."
+        )
+        more = [keep(m + 1)] if study[BASIS] != "first" and m < study.model.rank else []
+        raise InputError("no_direction", message, more) from error
+
+
+def ranking_of(study: Study) -> Ranking:
+    return study.cached(_ranking, scoring_of(study), panel_of(study))
+
+
+def sensitivity_of(study: Study) -> Sensitivity:
+    return study.cached(_sensitivity, scoring_of(study), ranking_of(study))
+
+
+def _scoring(fit: Fit, variant: Variant, lower_is_better: tuple[str, ...]) -> Scoring:
+    directions = np.where(fit.variables.isin(lower_is_better), -1.0, 1.0)
+    found = composite(fit.model.loadings(variant.m), directions, variant.rotation)
+    per_deviation = found.implied_weights * np.sqrt(fit.model.variances)
+    return Scoring(variant, found, per_deviation / np.abs(per_deviation).sum())
+
+
+def _ranking(fit: Fit, scoring: Scoring, panel: Panel | None) -> Ranking:
+    scores = fit.model.prepare(fit.rows.x) @ scoring.composite.formula
+    overall = ranks(scores)
+    return Ranking(scores, overall, panel, ranks(scores, panel.codes) if panel else overall)
+
+
+def _sensitivity(fit: Fit, scoring: Scoring, ranking: Ranking) -> Sensitivity:
+    chosen, groups = ranking.ranks, ranking.panel.codes if ranking.panel else None
+    # Ranks count from the middle of their period, or periods of unequal size would pass for agreement.
+    middle = (len(chosen) + 1) / 2 if groups is None else (np.bincount(groups)[groups] + 1) / 2
+    best, worst, others, agreement = chosen.copy(), chosen.copy(), [], []
+    wanted = variants(fit.model, scoring.variant, scoring.composite.implied_weights)
+    prepared = fit.model.prepare(fit.rows.x)
+    for variant, moved in ranks_under(wanted, fit.model, prepared, scoring.composite.directions, groups):
+        np.minimum(best, moved, out=best)
+        np.maximum(worst, moved, out=worst)
+        moves = np.abs(moved - chosen)
+        with np.errstate(invalid="ignore"):
+            correlation = np.corrcoef(chosen - middle, moved - middle)[0, 1]
+        others.append(variant)
+        agreement.append((correlation, moves.mean(), moves.max()))
+    return Sensitivity(best, worst, others, np.array(agreement).reshape(-1, 3))

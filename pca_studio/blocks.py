@@ -1,0 +1,123 @@
+"""Blocks: what a section says, before the page or an export renders it.
+
+Text is translated and unescaped, and numbers are numbers; renderers format and escape. Only inside a Figure's
+`traces` and `layout`, which are Plotly's own, must text already have passed through `charts.plain`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import pandas as pd
+
+from pca_studio.controls import Controls
+from pca_studio.notices import Notice
+
+# Neighbouring figures and tables share a row. Two "small" ones stack beside two "tall" ones.
+Size = Literal["small", "tall", "third", "half", "full"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    tone: Literal["finding", "plain", "hint"] = "plain"  # a hint is about using the page; exports leave it out
+
+
+@dataclass(frozen=True, eq=False)
+class Tabular:
+    """`key` is unique in the product. The index is the first column, headed by its name."""
+
+    key: str
+    title: str
+    frame: pd.DataFrame
+    formats: Mapping[str, str] | str = field(default_factory=dict)  # such as ".3f", ".1%", ",d"; "p" for p-values
+    note: str = ""
+    size: Size = "full"
+    of_rows: bool = False  # the index holds row names, so selected rows light up
+    bold_from: float | None = None  # numbers at least this large in magnitude are bold
+    # For a costly table `frame` is only its corner, and these give the rest to downloads.
+    whole: Callable[[], pd.DataFrame] | None = None
+    whole_shape: tuple[int, int] | None = None
+
+    def all(self) -> pd.DataFrame:
+        return self.whole() if self.whole else self.frame
+
+
+@dataclass(frozen=True)
+class Label:
+    """Text beside a point, placed clear of the others once the figure's size is known. Earlier ones come first."""
+
+    x: float
+    y: float
+    text: str
+    colour: str | None = None
+    arrow: bool = False  # also draw an arrow from the origin to the point
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """`key` is unique in the product. A trace whose points are rows has `meta="rows"` and names as `customdata`."""
+
+    key: str
+    title: str
+    caption: str  # says what is drawn
+    traces: Sequence[dict[str, Any]]
+    layout: Mapping[str, Any]
+    labels: Sequence[Label] = ()
+    equal_axes: bool = False
+    size: Size = "half"
+    height: int = 380
+    click: str | None = None  # the setting that takes a clicked point's `customdata`
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A variable in a formula, in italics: z₁ is Symbol("z", "1")."""
+
+    name: str
+    sub: str = ""
+    sup: str = ""
+
+
+@dataclass(frozen=True)
+class Words:
+    """Upright text in a formula, such as a column's name."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Fraction:
+    above: "Sequence[Term]"
+    below: "Sequence[Term]"
+
+
+@dataclass(frozen=True)
+class Root:
+    of: "Sequence[Term]"
+
+
+Term = str | Symbol | Words | Fraction | Root  # a str is one number or one operator
+
+
+@dataclass(frozen=True)
+class Formula:
+    terms: Sequence[Term]
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class DataGrid:
+    """The table as read, in the page only."""
+
+
+Block = Heading | Paragraph | Notice | Tabular | Figure | Formula | Code | Controls | DataGrid

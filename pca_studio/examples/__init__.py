@@ -1,0 +1,48 @@
+"""The examples on the start screen, with their credit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pca_studio.locale import Message
+
+
+@dataclass(frozen=True)
+class Example:
+    title: Message
+    purpose: Message
+    credit: Message
+    recipe: Mapping[str, Any]
+
+
+EXAMPLES = {
+    "usarrests": Example(
+        Message("US states"),
+        Message("Rank 50 states on four indicators."),
+        Message("World Almanac (1975); McNeil (1977)"),
+        {"lower_is_better": ["Murder", "Assault", "Rape"]},
+    ),
+    "iris": Example(
+        Message("Iris flowers"),
+        Message("See whether three species differ."),
+        Message("Anderson (1935); Fisher (1936)"),
+        {},
+    ),
+    "longley": Example(
+        Message("Longley’s economy"),
+        Message("Predict employment from series that move together."),
+        Message("Longley (1967); NIST"),
+        {"roles": {"TOTEMP": "supplementary", "YEAR": "variable"}, "target": "TOTEMP"},
+    ),
+    "textbook": Example(
+        Message("Worked example"),
+        Message("Ten rows to follow with a pencil."),
+        Message("From a university lecture"),
+        {"convention": "textbook"},
+    ),
+}
+
+
+def example_path(key: str) -> Path:
+    return Path(__file__).parent / f"{key}.csv"

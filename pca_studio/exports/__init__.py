@@ -1,0 +1,1 @@
+"""Blocks to HTML, workbooks, Word and images. Nothing here knows of PCA."""

@@ -1,0 +1,107 @@
+"""Tables, formulas and notices as escaped HTML, for the page and for the report."""
+
+import html
+import json
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from pca_studio.blocks import Formula, Fraction, Root, Symbol, Tabular, Term, Words
+from pca_studio.exports.cells import column_formats, written
+from pca_studio.exports.style import printable
+from pca_studio.locale import Translator
+from pca_studio.notices import Notice
+
+
+def escape(text: object) -> str:
+    return html.escape(printable(text))
+
+
+def corner(table: Tabular, rows: int, columns: int, selected: Collection[str] = ()) -> pd.DataFrame:
+    """The first rows and columns. Selected rows move to the top if they would otherwise be cut."""
+    frame = table.frame.iloc[:, :columns]
+    if selected and table.of_rows and len(frame) > rows:
+        wanted = pd.Index(list(selected))
+        chosen = frame.index.isin(pd.to_numeric(wanted) if pd.api.types.is_integer_dtype(frame.index) else wanted)
+        frame = pd.concat([frame[chosen].head(rows), frame[~chosen].head(rows)])
+    return frame.head(rows)
+
+
+def corner_note(table: Tabular, shown: pd.DataFrame, t: Translator) -> str:
+    rows, columns = table.whole_shape or table.frame.shape
+    return t.sentences(
+        t("{n:,} of {total:,} rows are shown.", n=len(shown), total=rows) if len(shown) < rows else "",
+        t("{n:,} of {total:,} columns are shown.", n=shown.shape[1], total=columns) if shown.shape[1] < columns else "",
+    )
+
+
+def table_html(table: Tabular, shown: pd.DataFrame, selected: Collection[str] = ()) -> str:
+    formats = column_formats(table, shown)
+
+    def cell(value: Any, number_format: str | None) -> str:
+        text = escape(written(value, number_format))
+        if number_format and table.bold_from is not None and abs(value) >= table.bold_from:
+            text = f"<b>{text}</b>"
+        return f"<td>{text}</td>" if number_format else f'<td class="text">{text}</td>'
+
+    heads = zip([shown.index.name or "", *shown.columns], [None, *formats], strict=True)
+    head = "".join(
+        f'<th scope="col" class="{"number" if numeric else "text"}">{escape(name)}</th>' if name != "" else "<td></td>"
+        for name, numeric in heads
+    )
+    body = "".join(
+        ('<tr class="lit">' if table.of_rows and str(name) in selected else "<tr>")
+        + f'<th scope="row">{escape(name)}</th>{"".join(map(cell, values, formats))}</tr>'
+        for name, *values in shown.itertuples(name=None)
+    )
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+
+def formula_html(formula: Formula) -> str:
+    """MathML, which browsers typeset themselves. They do not break it, so each summand is its own element."""
+    pieces: list[list[Term]] = [[]]
+    for term in formula.terms:
+        if term in ("+", "−") and pieces[-1] and pieces[-1][-1] != "=":
+            pieces.append([])
+        pieces[-1].append(term)
+    # The empty first operand keeps a leading sign spaced as the infix that it is.
+    return "".join(
+        f'<math displaystyle="true">{"<mi></mi>" * bool(at)}{_math(piece)}</math>' for at, piece in enumerate(pieces)
+    )
+
+
+def _math(terms: Sequence[Term]) -> str:
+    return "".join(map(_term, terms))
+
+
+def _term(term: Term) -> str:
+    match term:
+        case Symbol(name, sub, sup):
+            tag = "m" + "sub" * bool(sub) + "sup" * bool(sup)
+            base = f"<mi>{escape(name)}</mi>"
+            scripts = "".join(f"<mrow>{_term(Symbol(s) if s.isalpha() else s)}</mrow>" for s in (sub, sup) if s)
+            return f"<{tag}>{base}{scripts}</{tag}>" if scripts else base
+        case Words(text):
+            return f"<mtext>{escape(text)}</mtext>"
+        case Fraction(above, below):
+            return f"<mfrac><mrow>{_math(above)}</mrow><mrow>{_math(below)}</mrow></mfrac>"
+        case Root(of):
+            return f"<msqrt>{_math(of)}</msqrt>"
+    if any(character.isdigit() for character in term):
+        return f'<mn>{escape(term)}</mn><mspace width="0.1em"></mspace>' if "." in term else f"<mn>{escape(term)}</mn>"
+    return f'<mo stretchy="false">{escape(term)}</mo>'
+
+
+def notice_html(notice: Notice, t: Translator, opens: Mapping[str, str] | None = None) -> str:
+    """With its fixes as buttons. With `opens`, they open that file with the patch instead of editing the Recipe."""
+
+    def action(patch: Mapping[str, Any]) -> str:
+        name, value = ("open", {**opens, "recipe": patch}) if opens else ("patch", patch)
+        return f'data-{name}="{html.escape(json.dumps(value))}"'
+
+    buttons = "".join(
+        f'<button type="button" class="btn btn-sm btn-link" {action(fix.patch)}>{escape(t(fix.label))}</button>'
+        for fix in notice.fixes
+    )
+    return f'<div class="notice {notice.level}" data-code="{notice.code}"><span>{escape(t(notice.message))}</span>{buttons}</div>'

@@ -1,0 +1,44 @@
+"""Every section, in the order of the navigation and of reports."""
+
+from pca_studio.sections import (
+    adequacy,
+    data,
+    export,
+    groups,
+    meaning,
+    outliers,
+    overview,
+    patterns,
+    ranking,
+    reconstruction,
+    regression,
+    rows,
+    stability,
+    steps,
+    supplementary,
+    variables,
+)
+from pca_studio.sections.section import Section
+
+SECTIONS = (
+    overview.SECTION,
+    data.SECTION,
+    meaning.SECTION,
+    variables.SECTION,
+    supplementary.SECTION,
+    ranking.SECTION,
+    groups.SECTION,
+    patterns.SECTION,
+    rows.SECTION,
+    adequacy.SECTION,
+    outliers.SECTION,
+    stability.SECTION,
+    steps.SECTION,
+    reconstruction.SECTION,
+    regression.SECTION,
+    export.SECTION,
+)
+
+
+def section_named(key: str) -> Section:
+    return next((section for section in SECTIONS if section.key == key), overview.SECTION)

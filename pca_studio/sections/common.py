@@ -1,0 +1,63 @@
+"""Controls and sentences that several sections share."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats
+from pca_studio import settings
+from pca_studio.analyses import columns
+from pca_studio.charts.plane import axes
+from pca_studio.charts.rows import colour_key
+from pca_studio.controls import Attach, Button, Choice, Control
+from pca_studio.locale import Translator
+from pca_studio.recipe import Setting
+from pca_studio.study import Study
+
+_MOST_AXES_OFFERED = 100
+_LEADING_SHARE = 0.6  # of the largest loading
+
+
+def choice(study: Study, setting: Setting[Any], label: str, options: dict[Any, str]) -> Choice:
+    return Choice(setting.key, label, options, study[setting])
+
+
+def attach(study: Study, setting: Setting[Any], label: str) -> Attach:
+    entry = study[setting]
+    return Attach(setting.key, label, entry and entry.get("name", entry["file"]))
+
+
+def scaling_control(study: Study, t: Translator) -> Choice:
+    options = {"standardize": t("Standardise"), "center": t("Centre only"), "pareto": t("Pareto"), "none": t("None")}
+    return choice(study, settings.SCALING, t("Scaling"), options)
+
+
+def axis_controls(study: Study, t: Translator) -> list[Control]:
+    offered = range(min(study.model.rank, _MOST_AXES_OFFERED))
+    options = dict(enumerate(study.names(offered), 1))
+    kinds = ((settings.X_AXIS, t("Across"), "⇄"), (settings.Y_AXIS, t("Up"), "⇅"))
+    controls: list[Control] = []
+    for k, (setting, label, symbol) in zip(axes(study), kinds, strict=False):
+        flip = {"flips": {str(k + 1): None if study[settings.FLIPS].get(str(k + 1)) else True}}
+        controls.append(Choice(setting.key, label, options, k + 1))
+        controls.append(Button(t("Flip {component}", component=f"PC{k + 1}"), flip, symbol=symbol))
+    return controls
+
+
+def colour_control(study: Study, t: Translator) -> Choice:
+    numeric = {name: name for name in study.table.numbers.columns}
+    options = {"": t("No colour")} | columns.category_titles(study, t) | numeric
+    return Choice(settings.COLOUR.key, t("Colour by"), options, colour_key(study, t))
+
+
+def describe_component(name: str, loadings: Floats, variables: pd.Index, t: Translator, most: int = 4) -> str:
+    """A component's leading variables, in words."""
+    order = np.argsort(-np.abs(loadings), kind="stable")[:most]
+    leading = order[np.abs(loadings[order]) >= _LEADING_SHARE * np.abs(loadings[order[0]])]
+    up, down = variables[leading[loadings[leading] > 0]].tolist(), variables[leading[loadings[leading] < 0]].tolist()
+    if up and down:
+        return t("{component} rises with {up}, and falls with {down}.", component=name, up=up, down=down)
+    if up:
+        return t("{component} rises mainly with {names}.", component=name, names=up)
+    return t("{component} falls mainly with {names}.", component=name, names=down)

@@ -1,0 +1,209 @@
+"""The Study: labelled results of a Source and a Recipe."""
+
+import os
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from pca_core import Model
+from pca_core.arrays import Floats
+from pca_studio import settings, tables
+from pca_studio.fit import Fit, named_errors
+from pca_studio.locale import Message
+from pca_studio.notices import InputError, Notice
+from pca_studio.recipe import Recipe, Setting
+from pca_studio.source import Source, fit_key
+from pca_studio.subset import take
+from pca_studio.tables import Table
+
+T = TypeVar("T")
+Data = str | os.PathLike[str] | Table | pd.DataFrame
+_SCORE_COLUMNS_AT_ONCE = 5
+
+
+class Study:
+    """Nothing is read or fitted until it is asked for, so any property may raise InputError.
+
+    Components are counted from 0 in code. Results carry the user's flips, names and score convention.
+    """
+
+    def __init__(self, source: Source, recipe: Recipe) -> None:
+        self.source = source
+        self.recipe = recipe
+        self._fit: Fit | None = None
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        return self.recipe[setting]
+
+    def changed(self, **patch: Any) -> "Study":
+        """The same data with other settings. What they leave alone is not computed again."""
+        return Study(self.source, self.recipe.patched(patch))
+
+    def cached(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """`compute(self.fit, *arguments)`, kept for as long as the fit and the arguments stay the same."""
+        return self.source.cached((fit_key(self.recipe), compute, arguments), lambda: compute(self.fit, *arguments))
+
+    @property
+    def table(self) -> Table:
+        return self._fit.table if self._fit else self.source.table(self.recipe)
+
+    @property
+    def fit(self) -> Fit:
+        if self._fit is None:
+            self._fit = self.source.fit(self.recipe)
+        return self._fit
+
+    @property
+    def model(self) -> Model:
+        return self.fit.model
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """What was guessed or set aside, in reading and in fitting. A guess that the user overrode is not told."""
+        roles = self.fit.roles
+
+        def overridden(notice: Notice) -> bool:
+            asked = [fix.patch["roles"] for fix in notice.fixes if set(fix.patch) == {"roles"}]
+            return any(all(roles.get(name) == role for name, role in change.items()) for change in asked)
+
+        return (*(notice for notice in self.table.notices if not overridden(notice)), *self.fit.notices)
+
+    @property
+    def m(self) -> int:
+        asked = self[settings.COMPONENTS]
+        return min(asked, self.model.rank) if asked else self.model.components_for(self[settings.THRESHOLD])
+
+    def names(self, components: Iterable[int] | None = None) -> list[str]:
+        """PC1, PC2, ..., each followed by the name that the user gave it. By default the m that are kept."""
+        given = self[settings.COMPONENT_NAMES]
+        wanted = range(self.m) if components is None else components
+        return [f"PC{k + 1} {given.get(str(k + 1), '')}".strip() for k in wanted]
+
+    @property
+    def eigenvalues(self) -> "pd.Series[float]":
+        return pd.Series(self.model.eigenvalues, self.names(range(self.model.rank)), name="eigenvalue")
+
+    @property
+    def eigenvectors(self) -> pd.DataFrame:
+        return pd.DataFrame(self.vectors_on(range(self.m)), self.fit.variables, self.names())
+
+    @property
+    def loadings(self) -> pd.DataFrame:
+        return pd.DataFrame(self.loadings_on(range(self.m)), self.fit.variables, self.names())
+
+    @property
+    def communalities(self) -> "pd.Series[float]":
+        return pd.Series(self.model.communalities(self.m), self.fit.variables, name="communality")
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        return pd.DataFrame(self.scores_on(range(self.m)), self.fit.rows.names, self.names(), copy=False)
+
+    def project(self, new_rows: Data) -> pd.DataFrame:
+        """Scores of other rows, prepared with the active rows' statistics. Columns are matched by name."""
+        table = as_table(new_rows, tables.read_side_table)
+        return pd.DataFrame(self.scores_on(range(self.m), self.ready(table)), table.row_names, self.names())
+
+    def reconstruct(self, rows: slice = slice(None)) -> pd.DataFrame:
+        """The data rebuilt from m components, in original units."""
+        active = self.fit.rows
+        rebuilt = self.model.reconstruct(self.plain_scores(self.m)[rows])
+        rebuilt = active.pipeline.original_units(rebuilt, active.raw[rows])
+        return pd.DataFrame(rebuilt, active.names[rows], self.fit.variables, copy=False)
+
+    def ready(self, table: Table) -> Floats:
+        """Another table's rows, transformed and filled as the active rows were."""
+        inputs = self.fit.rows.inputs
+        if len(absent := inputs[~inputs.isin(table.numbers.columns)]):
+            message = Message("The new rows lack these numeric columns: {names}.", names=absent.tolist())
+            raise InputError("missing_columns", message)
+        with named_errors(inputs, table.row_names):
+            return self.fit.rows.pipeline.ready(take(table, np.arange(len(table.row_names)), inputs))
+
+    def signs(self, components: Sequence[int]) -> Floats:
+        """+1 or -1 for each component: how it is shown, against the core's sign rule."""
+        flips = self[settings.FLIPS]
+        signs = np.array([-1.0 if flips.get(str(k + 1)) else 1.0 for k in components])
+        if self[settings.KEEP_ORIENTATION] and self[settings.ROW_ROLES]:
+            signs *= self._agreement_with(self.changed(row_roles=None).fit, components)
+        return signs
+
+    def vectors_on(self, components: Sequence[int]) -> Floats:
+        return self.model.vectors(max(components) + 1)[:, components] * self.signs(components)
+
+    def loadings_on(self, components: Sequence[int]) -> Floats:
+        return self.vectors_on(components) * np.sqrt(self.model.eigenvalues[components])
+
+    def score_factors(self, components: Sequence[int]) -> Floats:
+        """What turns scores of variance λ into the chosen convention."""
+        n, eigenvalues = self.model.n, self.model.eigenvalues[components]
+        # The divisor enters scores through the scale alone: 1 for centred data, sd for standardised, √sd for Pareto.
+        power = {"standardize": 0.5, "pareto": 0.25}.get(self.model.scaling, 0.0)
+        factors = {
+            "r": 1.0,
+            "spss": eigenvalues**-0.5,
+            "factominer": (n / (n - 1)) ** power,
+            "textbook": (n - 1) ** -0.5,
+        }
+        return np.ones(len(eigenvalues)) * factors[self[settings.CONVENTION]]
+
+    def scores_on(self, components: Sequence[int], ready: Floats | None = None) -> Floats:
+        """Scores of the active rows, or of `ready` rows."""
+        count = max(components) + 1
+        plain = self.plain_scores(count) if ready is None else self.model.scores(ready, count)
+        scores = plain[:, components]
+        scores *= self.signs(components) * self.score_factors(components)
+        return scores
+
+    def plain_scores(self, count: int) -> Floats:
+        """The active rows' first scores, unflipped and of variance λ. Shared: do not write to them."""
+        batch = min(self.model.rank, count + -count % _SCORE_COLUMNS_AT_ONCE)
+        return self.cached(_scores, batch)[:, :count]
+
+    def _agreement_with(self, other: Fit, components: Sequence[int]) -> Floats:
+        shared = other.variables.get_indexer(self.fit.variables)
+        count = min(max(components) + 1, other.model.rank)
+        cosines = (self.model.vectors(count)[shared >= 0] * other.model.vectors(count)[shared[shared >= 0]]).sum(axis=0)
+        return np.array([-1.0 if k < count and cosines[k] < 0 else 1.0 for k in components])
+
+
+def _scores(fit: Fit, count: int) -> Floats:
+    return fit.model.scores(fit.rows.x, count)
+
+
+def as_table(data: Data, read: Callable[[Path], Table]) -> Table:
+    if isinstance(data, pd.DataFrame):
+        return tables.table_from_frame(data)
+    return data if isinstance(data, Table) else read(Path(data))
+
+
+def analyze(
+    source: Data,
+    variables: Iterable[str] | None = None,
+    scaling: str = "standardize",
+    threshold: float = 0.85,
+    components: int | None = None,
+    **more_settings: Any,
+) -> Study:
+    """Run a PCA of a file, a Table or a DataFrame. Further keywords are the settings in docs/python.md."""
+    if unknown := set(more_settings) - {setting.key for setting in settings.SHARED}:
+        from pca_studio.sections import SECTIONS
+
+        if unknown := unknown - {setting.key for section in SECTIONS for setting in section.settings}:
+            raise InputError("unknown_setting", Message("There is no setting named {names}.", names=sorted(unknown)))
+    listed = variables if variables is None or isinstance(variables, str) else list(variables)
+    chosen = {"variables": listed, "scaling": scaling, "threshold": threshold, "components": components}
+    data = as_table(source, tables.read_table) if isinstance(source, Table | pd.DataFrame) else Path(source)
+    study = Study(Source(data), Recipe(chosen | more_settings))
+    for setting in settings.SHARED:
+        study[setting]  # a bad value is refused now, not when a result first needs it
+    if components is not None and components > study.model.rank:
+        message = Message(
+            "{asked} components were asked for, but these data have {rank}.", asked=components, rank=study.model.rank
+        )
+        raise InputError("too_many_components", message)
+    study.m  # noqa: B018 - reads and fits now, for the same reason
+    return study

@@ -1,0 +1,109 @@
+"""A real server and Chromium, and the dashboard as a user handles it."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+from waitress import create_server
+
+from app import create_app
+
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SETTLED = """() => document.querySelector('#words') && !('busy' in document.body.dataset) &&
+    [...document.querySelectorAll('[data-figure]')].every(card => card.querySelector('.main-svg')) &&
+    !document.querySelector('#main .dash-graph--pending')"""
+
+
+@contextmanager
+def serving(folder):
+    server = create_server(create_app(Path(folder)).server, host="127.0.0.1", port=0, threads=8)
+    threading.Thread(target=server.run, daemon=True).start()
+    yield f"http://127.0.0.1:{server.effective_port}/"
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        installed = shutil.which("chromium") or shutil.which("chromium-browser")
+        browser = playwright.chromium.launch(executable_path=installed, args=[*FLAGS, "--enable-unsafe-swiftshader"])
+        yield browser
+        browser.close()
+
+
+class Dashboard:
+    """Every action waits until the page has settled. `errors` holds what the console complained of."""
+
+    def __init__(self, browser, url, locale="en-GB", width=1366, height=768):
+        self.context = browser.new_context(locale=locale, viewport={"width": width, "height": height})
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+        self.errors, self.requests = [], []
+        self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(url)
+        self.settle()
+
+    def settle(self):
+        for _ in range(2):  # an event may reach the state a frame after it happened
+            self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 30)))")
+            self.page.wait_for_function(SETTLED)
+        return self
+
+    def upload(self, path):
+        self.page.set_input_files("#file-picker", path)
+        return self.settle()
+
+    def example(self, key):
+        self.page.click(f"[data-command=example][data-argument={key}]")
+        return self.settle()
+
+    def attach(self, setting, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.click(f"[data-command=attach][data-argument={setting}]")
+        chooser.value.set_files(path)
+        return self.settle()
+
+    def go(self, section):
+        from pca_studio.sections import SECTIONS, section_named
+
+        first = next(other.key for other in SECTIONS if other.group == section_named(section).group)
+        for key in dict.fromkeys([first, section]):
+            self.page.locator(f"nav [data-section={key}]").last.click()
+            self.settle()
+        return self
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name, exact=True).first.click()
+        return self.settle()
+
+    def choose(self, setting, label):
+        self.page.select_option(f'[data-setting="{setting}"] select', label=label)
+        return self.settle()
+
+    def fill(self, setting, text):
+        field = self.page.locator(f'[data-setting="{setting}"] input')
+        field.fill(str(text))
+        field.press("Enter")
+        return self.settle()
+
+    def tick(self, setting, label):
+        self.page.locator(f'[data-setting="{setting}"]').get_by_label(label, exact=True).click()
+        return self.settle()
+
+    def download(self, selector):
+        with self.page.expect_download() as download:
+            self.page.click(selector)
+        return download.value
+
+    def recipe(self):
+        return self.page.evaluate("studio.state().recipe")
+
+    def text(self, selector="#main"):
+        return self.page.inner_text(selector)
+
+    def plot(self, key, expression):
+        """Evaluate JavaScript on a figure's Plotly element, named `plot`."""
+        return self.page.eval_on_selector(f"[data-figure={key}] .js-plotly-plot", f"plot => {expression}")
