@@ -3,6 +3,10 @@
 from collections.abc import Iterable
 from typing import SupportsInt
 
+import numpy as np
+
+from pca_core.arrays import Mask
+
 
 class CoreError(ValueError):
     """Data that a method cannot use. `columns` and `rows` are the positions at fault, where there are any."""
@@ -13,6 +17,12 @@ class CoreError(ValueError):
         super().__init__(message)
         self.columns = tuple(int(column) for column in columns)
         self.rows = tuple(int(row) for row in rows)
+
+    @classmethod
+    def raise_for(cls, cells: Mask, message: str) -> None:
+        """Raise this error, with their rows and columns, if any `cells` are marked."""
+        if cells.any():
+            raise cls(message, np.flatnonzero(cells.any(axis=0)), np.flatnonzero(cells.any(axis=1)))
 
 
 class ConstantColumns(CoreError):

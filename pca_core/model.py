@@ -1,15 +1,15 @@
 """A fitted PCA. Variances have the divisor n - 1, and every eigenvector obeys `signs`."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.arrays import Floats
+from pca_core.columns import spans
 
-Scaling = Literal["standardize", "center", "pareto", "none"]
-SCALINGS: tuple[Scaling, ...] = ("standardize", "center", "pareto", "none")
+SCORE_BLOCK = 2**19  # cells
 
 
 def signs(columns: Floats) -> Floats:
@@ -76,8 +76,12 @@ class Model:
         return int(np.searchsorted(self.cumulative, threshold - 1e-12)) + 1
 
     def vectors(self, m: int) -> Floats:
-        """The first m eigenvectors, as columns; all of them if m exceeds the rank."""
-        return self.basis.leading(min(m, self.rank))
+        """The first m eigenvectors, as read-only columns; all of them if m exceeds the rank."""
+        if m < 0:
+            raise ValueError(f"the number of components cannot be {m}")
+        vectors = self.basis.leading(min(m, self.rank))
+        vectors.flags.writeable = False
+        return vectors
 
     def prepare(self, x: ArrayLike) -> Floats:
         prepared = np.subtract(x, self.center, dtype=float)
@@ -85,7 +89,22 @@ class Model:
         return prepared
 
     def scores(self, x: ArrayLike, m: int) -> Floats:
-        return self.prepare(x) @ self.vectors(m)
+        """The rows of `x` on the first m components."""
+        x = np.asarray(x)
+        if x.shape[-1:] != self.center.shape:
+            raise ValueError(f"the model has {len(self.center)} columns, but the rows have the shape {x.shape}")
+        if x.ndim == 1:
+            return self.scores(x[None], m)[0]
+        coefficients = self.vectors(m) / self.scale[:, None]
+        if (np.abs(self.center) <= 100 * self.scale * np.sqrt(self.variances)).all():
+            # Centring the scores instead of the table saves a pass over it, and costs two digits at most.
+            by_component = coefficients.T @ x.T
+            by_component -= (self.center @ coefficients)[:, None]
+            return by_component.T
+        scores = np.empty((len(x), coefficients.shape[1]))
+        for rows in spans(len(x), max(16, SCORE_BLOCK // x.shape[1])):
+            np.matmul(x[rows] - self.center, coefficients, out=scores[rows])
+        return scores
 
     def loadings(self, m: int) -> Floats:
         return self.vectors(m) * np.sqrt(self.eigenvalues[:m])

@@ -1,20 +1,27 @@
 """Preparation and fit as one object, so that new rows take the same steps as the training rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pca_core.arrays import Floats, Indices
-from pca_core.errors import ConstantColumns, TooFewRows
-from pca_core.fitting import fit
+from pca_core.columns import constant_columns, observed_variances
+from pca_core.errors import ConstantColumns, CoreError, NonFinite
+from pca_core.fitting import as_table, checked_weights, fit
+from pca_core.imputation import FILLS, Filler, mean_filler, pca_filler
 from pca_core.model import Model
-from pca_core.transforms import transform, untransform
+from pca_core.transforms import Transform, learn_transform
 
 
 @dataclass(frozen=True)
 class Steps:
+    """What is done to a table before the PCA, in this order."""
+
     transform: str = "none"
-    most_variable: int | None = None
+    most_variable: int | None = None  # keep so many columns, by their variance after the transform
     fill: str = "pca"
     scaling: str = "standardize"
 
@@ -22,30 +29,76 @@ class Steps:
 @dataclass(frozen=True, eq=False)
 class Pipeline:
     steps: Steps
-    columns: Indices
-    constant: Indices
+    columns: Indices  # those of the input that the model uses, in their order
+    constant: Indices  # those dropped because they do not vary
     model: Model
-    means: Floats
+    transform: Transform
+    filler: Callable[[], Filler]  # learned at the first gap, which may come only with new rows
 
-    def ready(self, x: Floats) -> Floats:
-        x = transform(np.asarray(x, dtype=float), self.steps.transform)[:, self.columns]
-        return np.where(np.isnan(x), self.means, x)
+    def ready(self, x: ArrayLike) -> Floats:
+        """Rows with all the input's columns, transformed, cut to `columns` and filled as the training rows were."""
+        x = np.asarray(x, dtype=float)
+        has_gaps = _has_gaps(x)
+        x = _take(self.transform.apply(x), self.columns)
+        return self.filler().fill(x) if has_gaps else x
 
     def original_units(self, ready: Floats, x: Floats) -> Floats:
-        return untransform(ready, self.steps.transform, x)
+        """Undo the transform of `ready`, which stands for the rows `x` of the input."""
+        return self.transform.undo(ready, x)
 
 
-def fit_pipeline(x: Floats, steps: Steps, weights: Floats | None = None) -> tuple[Pipeline, Floats]:
-    if len(x) < 2:
-        raise TooFewRows("PCA needs at least 2 rows")
-    x = transform(np.asarray(x, dtype=float), steps.transform)
-    varies = np.fmax.reduce(x) > np.fmin.reduce(x)
-    columns, constant = np.flatnonzero(varies), np.flatnonzero(~varies)
+def fit_pipeline(x: ArrayLike, steps: Steps, weights: ArrayLike | None = None) -> tuple[Pipeline, Floats]:
+    """Learn the steps from `x`, which may hold NaN. Also returns `x` made ready: not a copy if nothing was to do."""
+    if steps.fill not in FILLS:
+        raise ValueError(f"fill must be one of {', '.join(FILLS)}, not {steps.fill!r}")
+    x = as_table(x)
+    weights = None if weights is None else checked_weights(weights, len(x))
+    counted = slice(None) if weights is None or weights.all() else weights > 0
+    counted_weights = None if weights is None else weights[counted]
+    has_gaps = _has_gaps(x)
+
+    transform = learn_transform(x[counted], steps.transform)
+    x = transform.apply(x)
+    columns, constant = _choose_columns(x[counted], steps, counted_weights)
+    x = _take(x, columns)
+
+    @cache
+    def filler() -> Filler:
+        return pca_filler(x[counted]) if steps.fill == "pca" else mean_filler(x, weights)
+
+    try:
+        ready = filler().fill(x) if has_gaps else x
+        model = fit(ready, steps.scaling, weights)
+    except CoreError as error:
+        error.columns = tuple(columns[list(error.columns)].tolist())
+        raise
+    return Pipeline(steps, columns, constant, model, transform, filler), ready
+
+
+def _choose_columns(x: Floats, steps: Steps, weights: Floats | None) -> tuple[Indices, Indices]:
+    """The columns to keep, and those dropped as constant."""
+    constant = constant_columns(x)
+    if steps.scaling == "none":  # about the origin, a constant is part of the picture
+        constant = constant[np.isnan(x[:, constant]).all(axis=0)]
+    columns = np.delete(np.arange(x.shape[1]), constant)
     if not len(columns):
         raise ConstantColumns("no column varies", constant)
-    if steps.most_variable:
-        columns = np.sort(columns[np.argsort(-np.nanvar(x[:, columns], axis=0))[: steps.most_variable]])
-    x = x[:, columns]
-    means = np.nanmean(x, axis=0)
-    x = np.where(np.isnan(x), means, x)
-    return Pipeline(steps, columns, constant, fit(x, steps.scaling, weights), means), x
+    if steps.most_variable is not None and steps.most_variable < len(columns):
+        if steps.most_variable < 1:
+            raise ValueError(f"most_variable must be at least 1, not {steps.most_variable}")
+        widest = np.argsort(-observed_variances(x, weights)[columns], kind="stable")
+        columns = np.sort(columns[widest[: steps.most_variable]])
+    return columns, constant
+
+
+def _take(x: Floats, columns: Indices) -> Floats:
+    return x if len(columns) == x.shape[1] else x[:, columns]
+
+
+def _has_gaps(x: Floats) -> bool:
+    """Whether `x` holds NaN. Infinities are refused."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        if np.isfinite(x.sum()):
+            return False
+    NonFinite.raise_for(np.isinf(x), "some values are infinite")
+    return True
