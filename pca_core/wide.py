@@ -54,8 +54,9 @@ def fit_wide(x: Floats, scaling: str, shares: Floats | None) -> Model:
             return projected @ projected.T / (n - 1)
 
         spectrum.refine(values, vectors, gram_along)
-        rounding = spectrum.rounding_variances(center * (variances > 0)) @ np.square(factors) / (n - 1)
-        rank = min(rank, int(spectrum.is_real(values, rounding).sum()))
+        rounding = spectrum.rounding_variances(center * (variances > 0)) * np.square(factors)
+        # The rounding of all columns spreads over n - 1 directions, but that of the worst may fall on one.
+        rank = min(rank, int(spectrum.is_real(values, rounding.sum() / (n - 1) + rounding.max()).sum()))
 
     values = values[:rank]
     basis = RowBasis(prepared, vectors[:, :rank] / np.sqrt(values * (n - 1)), refined)
