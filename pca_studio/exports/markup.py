@@ -12,6 +12,7 @@ from pca_studio.exports.cells import column_formats, written
 from pca_studio.exports.style import printable
 from pca_studio.locale import Translator
 from pca_studio.notices import Notice
+from pca_studio.recipe import merged
 
 
 def escape(text: object) -> str:
@@ -93,11 +94,11 @@ def _term(term: Term) -> str:
     return f'<mo stretchy="false">{escape(term)}</mo>'
 
 
-def notice_html(notice: Notice, t: Translator, opens: Mapping[str, str] | None = None) -> str:
+def notice_html(notice: Notice, t: Translator, opens: Mapping[str, Any] | None = None) -> str:
     """With its fixes as buttons. With `opens`, they open that file with the patch instead of editing the Recipe."""
 
     def action(patch: Mapping[str, Any]) -> str:
-        name, value = ("open", {**opens, "recipe": patch}) if opens else ("patch", patch)
+        name, value = ("open", {**opens, "recipe": merged(opens["recipe"], patch)}) if opens else ("patch", patch)
         return f'data-{name}="{html.escape(json.dumps(value))}"'
 
     buttons = "".join(

@@ -1,0 +1,124 @@
+"""What a Study left to guesses and defaults, recorded so that a later release can be held to it."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from functools import cache
+from importlib import metadata
+from typing import Any
+
+import numpy as np
+
+from pca_studio import settings
+from pca_studio.notices import InputError
+from pca_studio.recipe import Setting
+from pca_studio.study import Study
+from pca_studio.subset import column_roles
+from pca_studio.tables import Table
+
+_EIGENVALUES_CHECKED = 10
+
+
+@cache
+def version() -> str:
+    try:
+        return metadata.version("pca-studio")
+    except metadata.PackageNotFoundError:  # `python app.py` in a plain copy of the source
+        import tomllib
+        from pathlib import Path
+
+        return tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+
+
+def every_setting() -> dict[str, Setting[Any]]:
+    from pca_studio.sections import SECTIONS  # the Export section imports this module
+
+    return {s.key: s for s in (*settings.SHARED, *(s for section in SECTIONS for s in section.settings))}
+
+
+def attachments() -> list[Setting[Any]]:
+    """The settings that hold a second file: those that take a bare name for one."""
+    found = []
+    for setting in every_setting().values():
+        with suppress(TypeError, ValueError, KeyError, AttributeError):
+            if setting.parse("name") == {"file": "name"}:
+                found.append(setting)
+    return found
+
+
+def record(study: Study) -> dict[str, Any]:
+    """As much as can be worked out: a study that does not run yet is still worth saving."""
+    found: dict[str, Any] = {"defaults": _defaults(), "attached": {}}
+    for setting in attachments():
+        with suppress(InputError):
+            if table := study.source.attached(study.recipe, setting):
+                found["attached"][setting.key] = _options(table)
+    with suppress(InputError):
+        found["reading"] = _options(study.table)
+        found["roles"] = column_roles(study.table, study.recipe)
+        found["results"] = _results(study)
+    return found
+
+
+def held_to(study: Study, recorded: Mapping[str, Any]) -> Study:
+    """`study` with a setting for each guess or default that is no longer what it was, and for no other."""
+    today, given = _defaults(), study.recipe.values
+    defaults = recorded.get("defaults", {}).items()
+    study = study.changed(**{key: old for key, old in defaults if key not in given and today.get(key, old) != old})
+
+    def read_as(options: Mapping[str, Any], read: Callable[[], Table | None]) -> bool:
+        with suppress(InputError):
+            return (table := read()) is None or options.items() <= _options(table).items()
+        return False
+
+    for setting in attachments():
+        options = _reading_only(recorded.get("attached", {}).get(setting.key, {}))
+        if not read_as(options, lambda s=setting, of=study: of.source.attached(of.recipe, s)):  # type: ignore[misc]
+            study = study.changed(**{setting.key: options})
+    if not read_as(options := _reading_only(recorded.get("reading", {})), lambda: study.table):
+        study = study.changed(**options)
+    with suppress(InputError):
+        for _ in range(2):  # a column that stops being the label gets its role in the second round
+            roles = column_roles(study.table, study.recipe)
+            if moved := {name: old for name, old in recorded.get("roles", {}).items() if roles.get(name, old) != old}:
+                study = study.changed(roles=moved)
+    return study
+
+
+def reproduces(study: Study, recorded: Mapping[str, Any]) -> bool:
+    if not (then := recorded.get("results")):
+        return True
+    try:
+        now = _results(study)
+    except InputError as error:
+        if error.code == "cancelled":
+            raise
+        return False
+    if (now["names"], now["m"], len(now["eigenvalues"])) != (then["names"], then["m"], len(then["eigenvalues"])):
+        return False
+    return np.allclose(now["eigenvalues"], then["eigenvalues"], rtol=1e-6, atol=1e-12 * now["eigenvalues"][0])
+
+
+def _defaults() -> dict[str, Any]:
+    defaults = {key: setting.default for key, setting in every_setting().items()}
+    return json.loads(json.dumps({key: value for key, value in defaults.items() if value not in (None, (), {})}))
+
+
+def _options(table: Table) -> dict[str, Any]:
+    return {key: value for key, value in asdict(table.options).items() if value is not None}
+
+
+def _reading_only(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {setting.key: options[setting.key] for setting in settings.READING if setting.key in options}
+
+
+def _results(study: Study) -> dict[str, Any]:
+    rows = study.fit.observed.names.astype(str).tolist() if study.fit.observed else []
+    names = json.dumps([rows, study.fit.variables.tolist()], separators=(",", ":"))
+    return {
+        "m": study.m,
+        "eigenvalues": study.model.eigenvalues[:_EIGENVALUES_CHECKED].tolist(),
+        "names": hashlib.sha256(names.encode()).hexdigest(),
+    }
