@@ -6,8 +6,8 @@ Subtraction and cross-products lose digits in known cases. There a shortcut answ
 import numpy as np
 
 from pca_core.arrays import Floats, Indices
-from pca_core.fitting import POWERS
 from pca_core.model import Model
+from pca_core.scaling import POWERS
 
 LEAST_VARIANCE_LEFT = 1e-3  # of a column, once the fold is taken out
 LEAST_EIGENVALUE = 1e-8  # relative to the first

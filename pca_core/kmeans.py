@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pca_core.arrays import Floats, Indices
+from pca_core.arrays import Floats, Indices, Mask
 from pca_core.progress import tracked
 
 SEED = 0
@@ -50,11 +50,22 @@ def representative_sample(points: Floats, weights: Floats, size: int) -> tuple[I
     return rows, weights[rows] / chance[rows]
 
 
+def group_sums(x: Floats | Mask, labels: Indices, weights: Floats, k: int) -> Floats:
+    sums = np.zeros((k, x.shape[1]))
+    step = max(1, BLOCK_CELLS // k)
+    for first in range(0, len(x), step):
+        block = slice(first, first + step)
+        members = np.zeros((len(labels[block]), k))
+        members[np.arange(len(members)), labels[block]] = weights[block]
+        sums += members.T @ x[block]
+    return sums
+
+
 def group_means(x: Floats, labels: Indices, weights: Floats) -> Floats:
     """One row for each label in use, in ascending order."""
     totals = np.bincount(labels, weights)
     used = totals > 0
-    return _group_sums(x, labels, weights, len(totals))[used] / totals[used, None]
+    return group_sums(x, labels, weights, len(totals))[used] / totals[used, None]
 
 
 def within_ss(points: Floats, labels: Indices, weights: Floats) -> float:
@@ -76,17 +87,6 @@ def _closeness(points: Floats, centres: Floats) -> Floats:
     closeness = points @ centres.T
     closeness -= _squares(centres) / 2
     return closeness
-
-
-def _group_sums(x: Floats, labels: Indices, weights: Floats, k: int) -> Floats:
-    sums = np.zeros((k, x.shape[1]))
-    step = max(1, BLOCK_CELLS // k)
-    for first in range(0, len(x), step):
-        block = slice(first, first + step)
-        members = np.zeros((len(labels[block]), k))
-        members[np.arange(len(members)), labels[block]] = weights[block]
-        sums += members.T @ x[block]
-    return sums
 
 
 def _spread_centres(points: Floats, weights: Floats, k: int, starts: int) -> Floats:
@@ -138,7 +138,7 @@ def _hartigan(points: Floats, weights: Floats, centres: Floats) -> Indices:
     negligible = 1e-13 * (weights @ _squares(points))
     for _ in tracked(range(MOST_ROUNDS)):
         sizes = np.bincount(labels, weights, k)
-        centres = _group_sums(points, labels, weights, k) / np.where(sizes > 0, sizes, 1)[:, None]
+        centres = group_sums(points, labels, weights, k) / np.where(sizes > 0, sizes, 1)[:, None]
         distances = squared_distances(points, centres)
         own = distances[rows, labels]
         nearest = distances.argmin(axis=1)
@@ -161,7 +161,7 @@ def _refine(points: Floats, weights: Floats, centres: Floats) -> Indices:
     """Lloyd's rounds on every row, measuring again only the rows whose lead the centres' moves may have used up."""
     k, total = len(centres), weights @ _squares(points)
     labels, leads = _nearest_with_lead(points, centres)
-    sums, sizes = _group_sums(points, labels, weights, k), np.bincount(labels, weights, k)
+    sums, sizes = group_sums(points, labels, weights, k), np.bincount(labels, weights, k)
     for rounds in tracked(range(MOST_ROUNDS)):
         means = np.divide(sums, sizes[:, None], out=centres.copy(), where=sizes[:, None] > 0)
         shifts = np.sqrt(_squares(means - centres))
@@ -172,7 +172,7 @@ def _refine(points: Floats, weights: Floats, centres: Floats) -> Indices:
         changed = nearest != labels[doubtful]
         moved = doubtful[changed]
         for groups, signed in (labels[moved], -weights[moved]), (nearest[changed], weights[moved]):
-            sums += _group_sums(points[moved], groups, signed, k)
+            sums += group_sums(points[moved], groups, signed, k)
             sizes += np.bincount(groups, signed, k)
         labels[moved] = nearest[changed]
         # Without real groups the borders drift for hundreds of rounds and gain next to nothing.

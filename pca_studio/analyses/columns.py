@@ -4,12 +4,14 @@ import pandas as pd
 
 from pca_core.arrays import Floats
 from pca_studio import settings
+from pca_studio.analyses import patterns
 from pca_studio.fit import Fit
 from pca_studio.locale import Translator
 from pca_studio.study import Study
 from pca_studio.subset import positions
 
 OWN_GROUPS = "@groups"
+PATTERNS = "@patterns"  # made from the scores, so testing them for a difference in scores is circular
 
 
 def category_titles(study: Study, t: Translator) -> dict[str, str]:
@@ -22,11 +24,16 @@ def category_titles(study: Study, t: Translator) -> dict[str, str]:
     }
     if study[settings.OWN_GROUPS]:
         titles[OWN_GROUPS] = t("My groups")
+    if study[patterns.AS_CATEGORY] and study.fit.observed:
+        titles[PATTERNS] = t("Patterns")
     return titles
 
 
 def category(study: Study, key: str, t: Translator) -> pd.Categorical:
     """Each active row's level, NaN where it has none. Levels are in order of first appearance."""
+    if key == PATTERNS:
+        found = patterns.grouping(study)
+        return pd.Categorical.from_codes(found.labels, pattern_names(found.k, t))
     if key != OWN_GROUPS:
         return study.cached(_file_category, key)
     levels = pd.Series(t("Other rows"), range(len(study.fit.rows.names)))
@@ -34,6 +41,10 @@ def category(study: Study, key: str, t: Translator) -> pd.Categorical:
     for group in set(own.values()):
         levels.iloc[positions(study.fit.rows.names, (name for name in own if own[name] == group))] = str(group)
     return _in_order_of_appearance(levels)
+
+
+def pattern_names(count: int, t: Translator) -> list[str]:
+    return [t("Group {number}", number=number) for number in range(1, count + 1)]
 
 
 def number(study: Study, name: str) -> Floats:

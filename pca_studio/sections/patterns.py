@@ -1,4 +1,164 @@
-from pca_studio.locale import Message
-from pca_studio.sections.section import Section
+"""Patterns: the groups that the rows fall into."""
 
-SECTION = Section("patterns", Message("Patterns"), "rows", lambda study, t: iter(()))
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats
+from pca_core.clustering import Grouping
+from pca_core.ward import EXACT_ROWS
+from pca_studio import settings
+from pca_studio.analyses import columns, patterns
+from pca_studio.blocks import Block, Paragraph, Tabular
+from pca_studio.charts import patterns as charts
+from pca_studio.charts.plane import score_plot
+from pca_studio.controls import Button, Control, Controls, Number
+from pca_studio.locale import Message, Translator, plural
+from pca_studio.notices import Fix, Notice
+from pca_studio.sections import common
+from pca_studio.sections.section import Section
+from pca_studio.study import Study
+
+_NOTABLE = 0.3  # standard deviations from the overall mean
+_MOST_TRAITS = 3
+
+
+def build(study: Study, t: Translator) -> Iterator[Block]:
+    study.fit.rows  # noqa: B018 - a matrix is refused before any control is shown
+    yield Controls(_controls(study, t))
+    found, profiles = patterns.grouping(study), patterns.profiles(study)
+    yield Paragraph(_finding(study, found, t), "finding")
+    yield from _notices(study, found)
+    scores = score_plot(study.changed(**{patterns.AS_CATEGORY.key: True}), t, columns.PATTERNS)
+    yield replace(scores, key="pattern_scores", title=t("Groups on the score plot"), height=420)
+    yield charts.profile_plot(study, profiles, t)
+    if found.tree:
+        yield charts.dendrogram_plot(study, found, found.tree, t)
+    yield _summary_table(study, found, profiles, t)
+    yield replace(charts.silhouette_plot(found, t), height=260)
+    if panels := charts.member_panels(study, found, profiles, t):
+        yield panels
+    means = pd.DataFrame(profiles.original.T, study.fit.variables, columns.pattern_names(found.k, t))
+    note = t("Means of the values as they are in the file.")
+    yield Tabular("pattern_means", t("Group means"), means.rename_axis(t("Variable")), note=note, size="half")
+    yield _membership_table(study, found, t)
+
+
+def _controls(study: Study, t: Translator) -> list[Control]:
+    methods = {"kmeans": t("k-means"), "ward": t("Ward’s method")}
+    kept, colour = patterns.AS_CATEGORY.key, settings.COLOUR.key
+    return [
+        common.choice(study, patterns.METHOD, t("Method"), methods),
+        Number(
+            patterns.COUNT.key,
+            t("Number of groups"),
+            study[patterns.COUNT],
+            2,
+            patterns.MOST_GROUPS,
+            placeholder=t("Auto"),
+        ),
+        Button(t("Stop using these groups elsewhere"), {kept: None})
+        if study[patterns.AS_CATEGORY]
+        else Button(t("Colour all plots by these groups"), {kept: True, colour: columns.PATTERNS}),
+    ]
+
+
+def _finding(study: Study, found: Grouping, t: Translator) -> str:
+    made = plural(
+        "On their first component, the {rows:,} rows are split into {k} groups, which account for {share:.0%} of the "
+        "variation in the scores.",
+        "On their first {n} components, the {rows:,} rows are split into {k} groups, which account for {share:.0%} of "
+        "the variation in the scores.",
+        study.m,
+        rows=len(found.labels),
+        k=found.k,
+        share=1 - found.within_ss / found.total_ss,
+    )
+    if found.clear:
+        verdict = t(
+            "They stand apart more than slices of one cloud would (silhouette {value:.2f}, against {cloud:.2f}).",
+            value=found.silhouette,
+            cloud=found.cloud_silhouette,
+        )
+    else:
+        verdict = t(
+            "They stand apart about as little as slices of one cloud would (silhouette {value:.2f}, against "
+            "{cloud:.2f}): use them as a summary, not as natural kinds.",
+            value=found.silhouette,
+            cloud=found.cloud_silhouette,
+        )
+    return t.sentences(t(made), verdict)
+
+
+def _notices(study: Study, found: Grouping) -> Iterator[Notice]:
+    if too_many := patterns.shortfall(study):
+        yield Notice("too_many_groups", too_many, (Fix(Message("Choose automatically"), {patterns.COUNT.key: None}),))
+    if found.tree and found.tree.summarised:
+        yield Notice("ward_summarised", _summarised(found.tree.leaves))
+
+
+def _summarised(leaves: int) -> Message:
+    return Message(
+        "As there are over {limit:,} rows, k-means first gathered them into {n} small groups for Ward’s method.",
+        limit=EXACT_ROWS,
+        n=leaves,
+    )
+
+
+def _summary_table(study: Study, found: Grouping, profiles: patterns.Profiles, t: Translator) -> Tabular:
+    def traits(contrasts: Floats) -> str | None:
+        leading = np.argsort(-contrasts, kind="stable")[:_MOST_TRAITS]
+        names = study.fit.variables[leading[contrasts[leading] >= _NOTABLE]].tolist()
+        return t(Message("{names}", names=names)) or None
+
+    described = {
+        t("Rows"): np.bincount(found.labels),
+        t("High in"): [traits(contrasts) for contrasts in profiles.contrasts],
+        t("Low in"): [traits(-contrasts) for contrasts in profiles.contrasts],
+        t("Most typical row"): study.fit.rows.names[profiles.typical].astype(str),
+    }
+    frame = pd.DataFrame(described, pd.Index(columns.pattern_names(found.k, t), name=t("Group")))
+    note = t(
+        "Up to {n} variables whose group mean is at least {limit} standard deviations from the overall mean.",
+        n=_MOST_TRAITS,
+        limit=_NOTABLE,
+    )
+    return Tabular("pattern_summary", t("What sets each group apart"), frame, {t("Rows"): ",d"}, note, "half")
+
+
+def _membership_table(study: Study, found: Grouping, t: Translator) -> Tabular:
+    frame = pd.DataFrame({t("Group"): found.labels + 1}, study.fit.rows.names).rename_axis(
+        study.table.label or t("Row")
+    )
+    frame[study.names(range(min(study.m, 2)))] = study.scores_on(range(min(study.m, 2)))
+    return Tabular("pattern_groups", t("Each row’s group"), frame, size="half", of_rows=True)
+
+
+def methods(study: Study, t: Translator) -> str:
+    found = patterns.grouping(study)
+    values = {"k": found.k, "m": study.m, "value": found.silhouette}
+    how = (
+        t("Rows were clustered on their scores (m = {m}) into {k} groups by Ward’s method.", **values)
+        if found.tree
+        else t("Rows were clustered on their scores (m = {m}) into {k} groups by k-means with many starts.", **values)
+    )
+    return t.sentences(
+        how,
+        t(_summarised(found.tree.leaves)) if found.tree and found.tree.summarised else "",
+        t("The number of groups was specified; the mean silhouette was {value:.2f}.", **values)
+        if study[patterns.COUNT]
+        else t("This number of groups had the highest mean silhouette ({value:.2f}).", **values),
+    )
+
+
+SECTION = Section(
+    "patterns",
+    Message("Patterns"),
+    "rows",
+    build,
+    (patterns.METHOD, patterns.COUNT, patterns.AS_CATEGORY),
+    methods,
+    shows_rows=True,
+)

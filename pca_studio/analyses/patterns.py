@@ -1,0 +1,100 @@
+"""Patterns: groups of rows with similar scores, and what sets each group apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats, Indices
+from pca_core.clustering import Grouping, Method, TooManyGroups, group_rows
+from pca_core.kmeans import group_means, group_sums
+from pca_studio import recipe
+from pca_studio.fit import Fit
+from pca_studio.locale import Message
+from pca_studio.notices import InputError
+from pca_studio.study import Study
+
+MOST_GROUPS = 24
+
+METHOD: recipe.Setting[Method] = recipe.choice("pattern_method", "kmeans", "ward")
+COUNT = recipe.integer("pattern_count", None, 2, MOST_GROUPS)
+AS_CATEGORY = recipe.flag("pattern_category")
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    groups: "pd.Series[int]"  # each row's group, from 1 in order of first appearance
+    profiles: pd.DataFrame  # each group's means in original units
+    suggested: int
+    silhouettes: "pd.Series[float]"  # by number of groups
+    within_ss: float
+    total_ss: float
+    heights: Floats | None  # of Ward's merges, lowest first
+
+
+def cluster(study: Study, k: int | None = None, method: str | None = None) -> Clusters:
+    """Group the rows on their m scores by "kmeans" (the default) or "ward", into `k` groups or the suggested number."""
+    given = {COUNT.key: k, METHOD.key: method}
+    study = study.changed(**{key: value for key, value in given.items() if value is not None})
+    found = grouping(study)
+    if too_many := shortfall(study):
+        raise InputError("too_many_groups", too_many)
+    return Clusters(
+        pd.Series(found.labels + 1, study.fit.rows.names, name="group"),
+        pd.DataFrame(profiles(study).original, pd.RangeIndex(1, found.k + 1, name="group"), study.fit.variables),
+        found.suggested,
+        pd.Series(found.silhouettes, name="silhouette").rename_axis("k"),
+        found.within_ss,
+        found.total_ss,
+        found.tree.heights.copy() if found.tree else None,
+    )
+
+
+def grouping(study: Study) -> Grouping:
+    """The groups that the settings ask for, or as many as the rows allow. Flips and conventions play no part."""
+    return study.cached(_grouping, study.m, study[METHOD], study[COUNT])
+
+
+def shortfall(study: Study) -> Message | None:
+    asked, made = study[COUNT], grouping(study).k
+    if asked is None or asked == made:
+        return None
+    return Message("{asked} groups were asked for, but only {n} rows have different scores.", asked=asked, n=made)
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """Groups x variables, but for `typical`."""
+
+    original: Floats  # means of the cells as read; gaps are left out
+    prepared: Floats  # means of what the PCA saw
+    contrasts: Floats  # from the overall mean, in standard deviations
+    typical: Indices  # the row nearest to each group's centre
+
+
+def profiles(study: Study) -> Profiles:
+    found, rows = grouping(study), study.fit.rows
+    weights = np.ones(len(rows.names)) if rows.weights is None else rows.weights
+    means = group_means(rows.x, found.labels, weights)
+    original = means
+    if rows.gaps.any() or rows.pipeline.steps.transform != "none":
+        raw = rows.raw[:, rows.pipeline.columns]
+        sums, counts = (group_sums(x, found.labels, weights, found.k) for x in (np.nan_to_num(raw), ~np.isnan(raw)))
+        original = sums / np.where(counts > 0, counts, np.nan)
+    prepared = study.model.prepare(means)
+    overall = np.average(prepared, axis=0, weights=np.bincount(found.labels, weights))
+    deviations = np.sqrt(np.maximum(study.model.variances - overall**2, 0))
+    scores = study.plain_scores(study.m)
+    distances = np.square(scores - group_means(scores, found.labels, weights)[found.labels]).sum(axis=1)
+    typical = pd.Series(distances).groupby(found.labels).idxmin().to_numpy()
+    return Profiles(original, prepared, (prepared - overall) / np.where(deviations > 0, deviations, 1), typical)
+
+
+def _grouping(fit: Fit, m: int, method: Method, k: int | None) -> Grouping:
+    scores = fit.model.scores(fit.rows.x, m)
+    try:
+        return group_rows(scores, method, k, fit.rows.weights)
+    except TooManyGroups as error:
+        if error.most < 2:
+            raise InputError("no_groups", Message("All rows have the same scores, so they form no groups.")) from error
+        return group_rows(scores, method, error.most, fit.rows.weights)

@@ -1,0 +1,274 @@
+"""Principal component regression of one column on the study's other variables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import pca_core
+from pca_core import collinearity, outliers
+from pca_core.arrays import Floats, Indices, Mask
+from pca_core.crossvalidation import Validation, assign_folds, cross_validate
+from pca_core.errors import TooFewRows
+from pca_core.regression import Regression, fit_regression
+from pca_studio import recipe, tables
+from pca_studio.analyses import columns
+from pca_studio.fit import Fit, named_errors
+from pca_studio.locale import Message, plural
+from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.study import Data, Study, as_table
+
+ROW_LABEL = "@label"  # as `groups`: rows that share a label
+FLAG_LEVEL = 0.95
+
+_FOLD_COUNT = recipe.integer("folds", None, 2)
+TARGET = recipe.text("target")
+COMPONENTS = recipe.integer("regression_components", None, 1)
+FOLDS = recipe.Setting[Any](
+    "regression_folds", "auto", lambda value: value if value in ("auto", "loo") else _FOLD_COUNT.parse(value)
+)
+GROUPS = recipe.text("regression_groups")  # "" is none; unset is the row label if it repeats
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares:
+    """Ordinary least squares on all predictors, and how it suffers from their collinearity."""
+
+    coefficients: Floats | None  # intercept first; None if they are not unique
+    vif: Floats
+    raw: collinearity.Conditioning
+    standardized: collinearity.Conditioning
+
+
+@dataclass(frozen=True, eq=False)
+class RegressionResult:
+    """`m` is the number of components in use, and `predictors` the PCA without the target."""
+
+    predictors: Study
+    target: str
+    m: int
+    regression: Regression
+    validation: Validation
+    unanswered: Indices  # positions in the Table of rows that have no response
+    notices: tuple[Notice, ...]
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """For each m from 1: the intercept, then a slope for each variable in its own units."""
+        values = np.column_stack([self.regression.intercepts, self.regression.slopes])
+        return pd.DataFrame(values, pd.RangeIndex(1, len(values) + 1, name="m"), self._terms)
+
+    @property
+    def rmse(self) -> "pd.Series[float]":
+        """The cross-validated error for each m from 0."""
+        return pd.Series(self.validation.rmse, name="rmse").rename_axis("m")
+
+    @property
+    def r2(self) -> "pd.Series[float]":
+        return self._by_m(self.regression.r2, "r2")
+
+    @property
+    def condition_numbers(self) -> "pd.Series[float]":
+        return self._by_m(self.regression.condition_numbers, "condition_number")
+
+    @property
+    def noise_amplification(self) -> "pd.Series[float]":
+        """How far noise in the response moves the coefficients, relative to one component."""
+        return self._by_m(self.regression.noise_gains / self.regression.noise_gains[0], "noise_amplification")
+
+    @property
+    def least_squares(self) -> LeastSquares:
+        return self.predictors.cached(_least_squares, self.target)
+
+    @property
+    def ols(self) -> "pd.Series[float] | None":
+        """Ordinary least squares; None where the predictors are linearly dependent."""
+        found = self.least_squares.coefficients
+        return None if found is None else pd.Series(found, self._terms, name="ols", copy=True)
+
+    @property
+    def vif(self) -> "pd.Series[float]":
+        return pd.Series(self.least_squares.vif, self.predictors.fit.variables, name="vif", copy=True)
+
+    @property
+    def fitted(self) -> pd.DataFrame:
+        """For each calibration row: observed, fitted, residual and cross_validated."""
+        rows, observed = self.predictors.fit.rows, columns.number(self.predictors, self.target)
+        fitted = self.regression.predict(rows.x, self.m)
+        values = {"observed": observed, "fitted": fitted, "residual": observed - fitted}
+        return pd.DataFrame(values | {"cross_validated": self.validation.predictions[:, self.m]}, rows.names)
+
+    def predict(self, new_rows: Data) -> pd.DataFrame:
+        """For each new row: predicted, its t2 and q, and whether they put it outside the calibration."""
+        table, model = as_table(new_rows, tables.read_side_table), self.predictors.model
+        ready = self.predictors.ready(table)
+        found, limits = outliers.distances(model, ready, self.m), self.limits
+        # With every component kept the calibration rows have no Q, so any beyond rounding is too much.
+        outside: Mask = found.q > (limits.q or 1e-12 * model.total_variance)
+        outside |= found.t2 > (limits.t2_new or np.inf)
+        values = {"predicted": self.regression.predict(ready, self.m), "t2": found.t2, "q": found.q, "outside": outside}
+        return pd.DataFrame(values, table.row_names)
+
+    @property
+    def limits(self) -> outliers.Limits:
+        return outliers.limits(self.predictors.model, self.m, FLAG_LEVEL)
+
+    @property
+    def _terms(self) -> pd.Index:
+        variables = self.predictors.fit.variables
+        return variables.insert(0, "(intercept)" if "intercept" in variables else "intercept")
+
+    def _by_m(self, values: Floats, name: str) -> "pd.Series[float]":
+        return pd.Series(values, pd.RangeIndex(1, len(values) + 1, name="m"), name=name, copy=True)
+
+
+def regress(
+    study: Study, target: str, folds: str | int = "loo", groups: str | None = None, components: int | None = None
+) -> RegressionResult:
+    """Predict the column `target` from the principal components of the study's other variables.
+
+    `folds` is "loo", a number of folds, or a column whose groups are left out one at a time. `groups` is a column
+    whose groups stay whole in the folds. Without `components`, m is chosen by cross-validation.
+    """
+    if folds != "loo" and isinstance(folds, str) and groups is None:
+        folds, groups = "loo", folds
+    asked = recipe.Recipe({"folds": None if folds == "loo" else folds, COMPONENTS.key: components})
+    k, components, target = asked[_FOLD_COUNT], asked[COMPONENTS], str(target)
+    predictors, unanswered = predictors_of(study, target)
+    regression = predictors.cached(_regression, target)
+    validation = predictors.cached(_validation, target, k, groups)
+    most = len(validation.mse) - 1
+    if components and components > most:
+        message = Message(
+            "{asked} components were asked for, but at most {most} can be cross-validated.", asked=components, most=most
+        )
+        raise InputError("too_many_components", message, [Fix(Message("Choose automatically"), {COMPONENTS.key: None})])
+    notices = tuple(_notices(study, predictors, target, unanswered, groups))
+    m = components or max(validation.suggested, 1)
+    return RegressionResult(predictors, target, m, regression, validation, unanswered, notices)
+
+
+def predictors_of(study: Study, target: str) -> tuple[Study, Indices]:
+    """The study without the target and without the rows that lack it, and where those rows are in the Table."""
+    table = study.table
+    if target not in table.numbers.columns:
+        message = Message("The response must be a column of numbers, and there is none named {name}.", name=target)
+        raise InputError("unknown_target", message, [_other_response()])
+    if study.fit.roles[target] == "variable":
+        if len(study.fit.variables.drop(target, errors="ignore")) < 2:
+            message = Message("At least two variables besides the response, {name}, are needed.", name=target)
+            raise InputError("too_few_predictors", message, [_other_response()])
+        study = study.changed(roles={target: "ignored"})
+    known = np.isfinite(response := columns.number(study, target))
+    if known.sum() < 3 or np.ptp(response[known]) == 0:
+        message = Message("The response, {name}, needs at least three values that are not all the same.", name=target)
+        raise InputError("flat_target", message, [_other_response()])
+    unanswered = study.fit.rows.positions[~known]
+    if len(unanswered):
+        # All such rows of the table: without these, a column may count as sparse and let other rows back in.
+        lacking = table.row_names[~np.isfinite(table.numbers[target].to_numpy())]
+        study = study.changed(row_roles=dict.fromkeys(lacking.astype(str), "excluded"))
+    return study, unanswered
+
+
+def has_replicates(study: Study) -> bool:
+    """Whether rows share labels, with enough different labels to leave them out in turn."""
+    return study.table.label is not None and study.cached(_has_replicates)
+
+
+def _has_replicates(fit: Fit) -> bool:
+    return 3 <= _group_codes(fit, ROW_LABEL).max() + 1 < len(fit.rows.names)
+
+
+def _other_response() -> Fix:
+    return Fix(Message("Choose another response"), {TARGET.key: None})
+
+
+def _response(fit: Fit, target: str) -> Floats:
+    return fit.table.numbers[target].to_numpy()[fit.rows.positions]
+
+
+def _regression(fit: Fit, target: str) -> Regression:
+    return fit_regression(fit.model, fit.rows.x, _response(fit, target), fit.rows.weights)
+
+
+def _validation(fit: Fit, target: str, k: int | None, groups: str | None) -> Validation:
+    rows, most = fit.rows, fit.model.rank
+    if fit.model.scaling == "none":  # the intercept may make an uncentred component redundant
+        most = _regression(fit, target).components
+    ungroup = [Fix(Message("Do not keep rows together"), {GROUPS.key: ""})]
+    if groups and groups != ROW_LABEL and groups not in fit.table.roles:
+        message = Message("There is no column named {name} to group the folds by.", name=groups)
+        raise InputError("unknown_groups", message, ungroup)
+    folds = assign_folds(_group_codes(fit, groups) if groups else np.arange(len(rows.names)), k)
+    with named_errors(rows.inputs, rows.names):
+        try:
+            return cross_validate(rows.raw, _response(fit, target), (rows.pipeline, rows.x), folds, rows.weights, most)
+        except TooFewRows as error:
+            message = Message("With these folds, fewer than two rows are left to fit when one fold is left out.")
+            fixes = ungroup if groups else [Fix(Message("Leave one out"), {FOLDS.key: "loo"})]
+            raise InputError("bad_folds", message, fixes) from error
+
+
+def _group_codes(fit: Fit, groups: str) -> Indices:
+    """A row with no value is a group of its own."""
+    values = fit.table.numbers.index if groups == ROW_LABEL else fit.table.text(groups)
+    codes, levels = pd.factorize(values.take(fit.rows.positions))
+    codes[codes < 0] = len(levels) + np.arange(np.count_nonzero(codes < 0))
+    return codes
+
+
+def _least_squares(fit: Fit, target: str) -> LeastSquares:
+    x, weights, model = fit.rows.x, fit.rows.weights, fit.model
+    n, p = x.shape
+    if p >= n or (model.scaling == "none" and not np.ptp(x, axis=0).all()):
+        return LeastSquares(None, np.full(p, np.inf), collinearity.SINGULAR, collinearity.SINGULAR)
+    if model.scaling != "standardize":
+        model = pca_core.fit(x, "standardize", weights)
+    coefficients = None
+    if model.rank == p:
+        full = fit_regression(model, x, _response(fit, target), weights)
+        coefficients = np.array([full.intercepts[-1], *full.slopes[-1]])
+    return LeastSquares(
+        coefficients,
+        collinearity.variance_inflation(model),
+        collinearity.raw_conditioning(model),
+        collinearity.standardized_conditioning(model),
+    )
+
+
+def _copies(fit: Fit, target: str) -> list[str]:
+    """Predictors that are the response in other units."""
+    y = _response(fit, target)
+    y = (y - y.mean()) / y.std()
+    raw = fit.rows.raw - fit.rows.raw[0]
+    return fit.rows.inputs[np.abs(y @ raw) / len(y) > (1 - 1e-12) * raw.std(axis=0)].tolist()
+
+
+def _notices(study: Study, predictors: Study, target: str, unanswered: Indices, groups: str | None) -> Iterator[Notice]:
+    if study.fit.roles[target] == "variable":
+        message = Message("{name} is the response, so the components here are computed without it.", name=target)
+        everywhere = Fix(Message("Take it out of the PCA everywhere"), {"roles": {target: "supplementary"}})
+        yield Notice("target_removed", message, (everywhere,))
+    if len(unanswered):
+        message = plural(
+            "{n:,} row has no {name}, so it is not fitted: {names}.",
+            "{n:,} rows have no {name}, so they are not fitted: {names}.",
+            len(unanswered),
+            name=target,
+            names=study.table.row_names[unanswered].tolist(),
+        )
+        yield Notice("no_response", message)
+    told = {str(notice) for notice in study.fit.notices if notice.code != "filled"}
+    for notice in predictors.fit.notices:
+        if notice.code != "rows_excluded" and str(notice) not in told:
+            yield notice
+    if len(predictors.fit.rows.names) > 3 and (copies := predictors.cached(_copies, target)):
+        message = Message("The response is repeated exactly by {names}, which flatters every error.", names=copies)
+        leave_out = Fix(Message("Leave out of the PCA"), {"roles": dict.fromkeys(copies, "ignored")})
+        yield Notice("target_copied", message, (leave_out,), "warning")
+    if not groups and has_replicates(predictors):
+        message = Message("Some rows share a label. If they are replicates, splitting them makes the error too small.")
+        yield Notice("replicates_split", message, (Fix(Message("Keep them together"), {GROUPS.key: None}),), "warning")

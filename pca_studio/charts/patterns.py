@@ -1,0 +1,188 @@
+"""Figures of the groups found among the rows."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core import ward
+from pca_core.arrays import Floats, Indices
+from pca_core.clustering import Grouping
+from pca_studio.analyses import patterns
+from pca_studio.analyses.columns import pattern_names
+from pca_studio.blocks import Figure
+from pca_studio.charts import ACCENT, GREY, PRIMARY, colour, marker_symbol, plain
+from pca_studio.exports.labels import wrapped
+from pca_studio.locale import Translator
+from pca_studio.study import Study
+
+_MOST_NAMED = 30  # variables along an axis
+_MOST_IN_A_CURVE = 2_000
+_MOST_TIPS = 60
+_MOST_PANELS = 12
+_PANEL_GAP = 0.2  # of the height of a panel
+_MEMBERS_DRAWN = 30
+
+
+def silhouette_plot(found: Grouping, t: Translator) -> Figure:
+    counts = list(found.silhouettes)
+    trace = {
+        "type": "bar",
+        "x": counts,
+        "y": list(found.silhouettes.values()),
+        "customdata": counts,
+        "marker": {"color": [ACCENT if count == found.k else PRIMARY for count in counts]},
+        "hovertemplate": "%{x}: %{y:.3f}<extra></extra>",
+    }
+    layout = {
+        "xaxis": {"title": {"text": plain(t("Number of groups"))}, "dtick": 1, "range": [1.4, max(6, *counts) + 0.6]},
+        "yaxis": {"title": {"text": plain(t("Mean silhouette"))}, "rangemode": "tozero"},
+    }
+    caption = t.sentences(
+        t("The silhouette is near 1 when rows are much closer to their own group than to the next."),
+        t("It is highest for {k} groups.", k=found.suggested),
+        t("It is estimated from a sample of the rows.") if found.sampled else "",
+    )
+    return Figure("silhouettes", t("How many groups?"), caption, [trace], layout, click=patterns.COUNT.key)
+
+
+def profile_plot(study: Study, profiles: patterns.Profiles, t: Translator) -> Figure:
+    shown = _variables_shown(profiles)
+    names = study.fit.variables[shown]
+    traces = [
+        _mean_line(means[shown], names, group, name)
+        for group, (means, name) in enumerate(
+            zip(profiles.prepared, pattern_names(len(profiles.prepared), t), strict=True)
+        )
+    ]
+    layout = {"xaxis": _name_axis(names, _MOST_NAMED), "yaxis": {"title": {"text": _unit(study, t)}}}
+    caption = t.sentences(t("Each line is a group’s mean on every variable."), _selection_note(study, shown, t))
+    return Figure("pattern_profiles", t("Group profiles"), caption, traces, layout, height=420)
+
+
+def member_panels(study: Study, found: Grouping, profiles: patterns.Profiles, t: Translator) -> Figure | None:
+    """A small chart for each group, while they fit on a page."""
+    names = study.fit.variables
+    if found.k > _MOST_PANELS or len(names) > _MOST_NAMED:
+        return None
+    lines = math.ceil(found.k / 4)
+    across, rng = math.ceil(found.k / lines), np.random.default_rng(0)
+    lines_high = lines + (lines - 1) * _PANEL_GAP
+    traces: list[dict[str, Any]] = []
+    layout: dict[str, Any] = {"showlegend": False, "annotations": [], "margin": {"t": 26}}
+    for group, name in enumerate(pattern_names(found.k, t)):
+        members = np.flatnonzero(found.labels == group)
+        values = study.model.prepare(study.fit.rows.x[rng.permutation(members)[:_MEMBERS_DRAWN]])
+        (line, place), suffix = divmod(group, across), str(group + 1) if group else ""
+        axes = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
+        thin = {"color": colour(group), "width": 0.8}
+        x, y = _polylines(np.broadcast_to(np.arange(len(names)), values.shape), values)
+        traces.append(
+            {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": thin, "opacity": 0.3, "hoverinfo": "skip"}
+            | axes
+        )
+        traces.append(_mean_line(profiles.prepared[group], names, group, name) | axes)
+        left, top = place / across, 1 - line * (1 + _PANEL_GAP) / lines_high
+        layout[f"xaxis{suffix}"] = _name_axis(names, 10) | {
+            "domain": [left, left + 0.94 / across],
+            "anchor": axes["yaxis"],
+            "showticklabels": line == lines - 1,
+        }
+        layout[f"yaxis{suffix}"] = {
+            "domain": [max(top - 1 / lines_high, 0), top],
+            "anchor": axes["xaxis"],
+            "showticklabels": place == 0,
+            **({"matches": "y"} if group else {"title": {"text": _unit(study, t)}}),
+        }
+        corner = {"xref": "paper", "yref": "paper", "x": left, "y": top, "xanchor": "left", "yanchor": "bottom"}
+        layout["annotations"].append({"text": plain(f"{name} (n = {len(members):,})"), "showarrow": False, **corner})
+    caption = t("Thick lines are the groups’ means; thin lines are up to {n} of their rows.", n=_MEMBERS_DRAWN)
+    title = t("Rows within each group")
+    return Figure("pattern_members", title, caption, traces, layout, size="full", height=110 + 170 * lines)
+
+
+def dendrogram_plot(study: Study, found: Grouping, tree: ward.Tree, t: Translator) -> Figure:
+    drawn = ward.dendrogram(tree, _MOST_TIPS)
+    link_groups = found.labels[drawn.link_rows]
+    link_groups[len(link_groups) - found.k + 1 :] = -1
+    tip_groups, names = found.labels[drawn.tip_rows], pattern_names(found.k, t)
+    traces = []
+    for group in range(-1, found.k):
+        x, y = _polylines(drawn.x[link_groups == group], drawn.y[link_groups == group])
+        line = {"color": colour(group) if group >= 0 else GREY, "width": 1.5}
+        traces.append({"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, "showlegend": False})
+    for group, name in enumerate(names):
+        tips, marker = np.flatnonzero(tip_groups == group), {"color": colour(group), "symbol": marker_symbol(group)}
+        traces.append(
+            {"type": "scatter", "mode": "markers", "x": tips, "y": tips * 0, "marker": marker, "name": plain(name)}
+        )
+    ticks = [
+        _short(study.fit.rows.names[row]) if size == 1 else f"({size:,})"
+        for row, size in zip(drawn.tip_rows, drawn.tip_sizes, strict=True)
+    ]
+    cut = float(np.concatenate([[0], tree.heights])[tree.leaves - found.k :][:2].mean())
+    dashed = {"color": GREY, "width": 1, "dash": "dash"}
+    layout = {
+        "xaxis": _ticks(np.arange(len(ticks)), ticks) | {"tickangle": -90, "range": [-1, len(ticks)]},
+        "yaxis": {"title": {"text": plain(t("Merge height"))}, "zeroline": False},
+        "shapes": [{"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut, "line": dashed}],
+        "hovermode": False,
+    }
+    caption = t.sentences(
+        t("Similar rows join low down. The dashed line cuts the tree into {k} groups.", k=found.k),
+        t("A number in brackets counts the rows in a branch.") if drawn.tip_sizes.max() > 1 else "",
+    )
+    return Figure("dendrogram", t("Dendrogram"), caption, traces, layout, size="full", height=420)
+
+
+def _variables_shown(profiles: patterns.Profiles) -> Indices:
+    spread = np.ptp(profiles.contrasts, axis=0)
+    if len(spread) <= _MOST_IN_A_CURVE:
+        return np.arange(len(spread))
+    return np.sort(np.argsort(-spread, kind="stable")[:_MOST_NAMED])
+
+
+def _selection_note(study: Study, shown: Indices, t: Translator) -> str:
+    total = len(study.fit.variables)
+    if len(shown) == total:
+        return ""
+    return t("The {n} of {total:,} variables that differ most between the groups are drawn.", n=len(shown), total=total)
+
+
+def _unit(study: Study, t: Translator) -> str:
+    units = {"standardize": t("Standardised value"), "center": t("Difference from the mean")}
+    return plain(units.get(study.model.scaling, t("Prepared value")))
+
+
+def _mean_line(means: Floats, variables: pd.Index, group: int, name: str) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "lines+markers" if len(means) <= _MOST_NAMED else "lines",
+        "name": plain(name),
+        "x": np.arange(len(means)),
+        "y": means,
+        "text": [plain(variable) for variable in variables],
+        "line": {"color": colour(group), "width": 2.5 if len(means) <= _MOST_NAMED else 1.2},
+        "marker": {"symbol": marker_symbol(group), "size": 6},
+        "hovertemplate": "%{text}: %{y:.3g}",
+    }
+
+
+def _polylines(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """One line for each row of x and y, in one trace."""
+    breaks = np.full((len(x), 1), np.nan)
+    return np.hstack([x, breaks]).ravel(), np.hstack([y, breaks]).ravel()
+
+
+def _short(name: object) -> str:
+    return plain(wrapped(str(name), 9, 1)[0])
+
+
+def _ticks(at: Indices, texts: list[str]) -> dict[str, Any]:
+    return {"tickvals": at.tolist(), "ticktext": texts, "showgrid": False, "zeroline": False}
+
+
+def _name_axis(names: pd.Index, most: int) -> dict[str, Any]:
+    at = np.arange(0, len(names), 1 if len(names) <= most else math.ceil(len(names) / 10))
+    return _ticks(at, [_short(name) for name in names[at]]) | {"range": [-0.4, len(names) - 0.6]}

@@ -1,0 +1,131 @@
+"""Figures of a principal component regression."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats
+from pca_studio.analyses import columns
+from pca_studio.analyses.regression import COMPONENTS, RegressionResult
+from pca_studio.blocks import Figure
+from pca_studio.charts import ACCENT, GREY, PRIMARY, colour, plain
+from pca_studio.charts.rows import colour_key, drawn_rows, row_traces, sampling_note
+from pca_studio.exports.labels import wrapped
+from pca_studio.locale import Translator
+
+_MOST_MARKERS = 30
+_MOST_PATHS = 6
+_HEIGHT = 300
+_GUIDE = {"color": GREY, "width": 1.2, "dash": "dash"}
+
+
+def error_plot(result: RegressionResult, t: Translator) -> Figure:
+    validation, observed = result.validation, columns.number(result.predictors, result.target)
+    weights = result.predictors.fit.rows.weights
+    variance = np.average((observed - result.regression.mean_response) ** 2, weights=weights)
+    fitted = np.sqrt(variance * (1 - np.concatenate([[0], result.regression.r2])))[: len(validation.mse)]
+    traces = [_curve(validation.rmse, t("Cross-validated"), PRIMARY, 0), _curve(fitted, t("Fitted"), GREY, 0)]
+    layout = _by_m_layout(result, t, {"title": {"text": plain(t("Error (RMSE)"))}, "rangemode": "tozero"})
+    layout["shapes"].append(_level(float(np.sqrt(validation.good_enough))))
+    caption = t(
+        "Only the cross-validated error shows how well new rows are predicted. "
+        "The dashed line is one standard error above its lowest value."
+    )
+    return _by_m_figure("regression_error", t("Prediction error"), caption, traces, layout)
+
+
+def coefficient_plot(result: RegressionResult, t: Translator) -> Figure:
+    fit = result.predictors.fit
+    slopes = result.regression.slopes * (fit.model.scale * np.sqrt(fit.model.variances))
+    shown = np.sort(np.argsort(-np.abs(slopes[result.m - 1]), kind="stable")[:_MOST_PATHS])
+    traces = [_curve(slopes[:, j], wrapped(fit.variables[j], 6, 1)[0], colour(at)) for at, j in enumerate(shown)]
+    layout = _by_m_layout(result, t, {"title": {"text": plain(t("Coefficient × SD"))}})
+    caption = t.sentences(
+        t("The effect of one standard deviation of each variable. Wide swings are a sign of instability."),
+        t("The {n} largest of {total:,} are drawn.", n=len(shown), total=len(fit.variables))
+        if len(shown) < len(fit.variables)
+        else "",
+    )
+    return _by_m_figure("regression_paths", t("Coefficients as m grows"), caption, traces, layout)
+
+
+def noise_plot(result: RegressionResult, t: Translator) -> Figure:
+    traces = [
+        _curve(result.noise_amplification.to_numpy(), t("Noise amplification"), ACCENT),
+        _curve(result.regression.condition_numbers, t("Condition number"), PRIMARY),
+    ]
+    scale = {"type": "log", "dtick": 1} if result.noise_amplification.max() > 30 else {"rangemode": "tozero"}
+    layout = _by_m_layout(result, t, {"title": {"text": plain(t("Times that of one component"))}, **scale})
+    caption = t("How far noise in the response moves the coefficients. Small components amplify it most.")
+    return _by_m_figure("regression_noise", t("The price of more components"), caption, traces, layout)
+
+
+def prediction_plot(result: RegressionResult, fitted: pd.DataFrame, t: Translator) -> Figure:
+    points = fitted[["observed", "cross_validated"]].to_numpy()
+    low, high = float(points.min()), float(points.max())
+    traces, note = _rows(result, points, t)
+    ends = [low - 0.05 * (high - low), high + 0.05 * (high - low)]
+    name = wrapped(result.target, 16, 1)[0]
+    layout = {
+        "xaxis": {"title": {"text": plain(t("Observed {name}", name=name))}, "range": ends, "zeroline": False},
+        "yaxis": {"title": {"text": plain(t("Predicted {name}", name=name))}, "range": ends, "zeroline": False},
+        "shapes": [{"type": "line", "x0": low, "y0": low, "x1": high, "y1": high, "line": _GUIDE, "layer": "below"}],
+        "dragmode": "lasso",
+    }
+    caption = t("Each row is predicted by a fit that left it out. Perfect predictions lie on the dashed line.")
+    return Figure("regression_predicted", t("Predicted against observed"), t.sentences(caption, note), traces, layout)
+
+
+def residual_plot(result: RegressionResult, fitted: pd.DataFrame, t: Translator) -> Figure:
+    traces, note = _rows(result, fitted[["fitted", "residual"]].to_numpy(), t)
+    layout = {
+        "xaxis": {"title": {"text": plain(t("Fitted"))}, "zeroline": False},
+        "yaxis": {"title": {"text": plain(t("Residual"))}, "zeroline": False},
+        "shapes": [_level(0)],
+        "dragmode": "lasso",
+    }
+    caption = t("Observed minus fitted. A curve or a funnel means that a straight-line equation misses something.")
+    return Figure("regression_residuals", t("Regression residuals"), t.sentences(caption, note), traces, layout)
+
+
+def _rows(result: RegressionResult, points: Floats, t: Translator) -> tuple[list[dict[str, Any]], str]:
+    study = result.predictors
+    drawn, by = drawn_rows(study, points), colour_key(study, t)
+    # Patterns found among these rows and variables would not be the ones that the user saw.
+    traces = row_traces(study, t, points, drawn, "" if by == columns.PATTERNS else by)
+    return traces, sampling_note(study, drawn, t)
+
+
+def _curve(values: Floats, name: str, line_colour: str, first: int = 1) -> dict[str, Any]:
+    counts = np.arange(first, first + len(values))
+    return {
+        "type": "scatter",
+        "mode": "lines+markers" if len(values) <= _MOST_MARKERS else "lines",
+        "name": plain(name),
+        "x": counts,
+        "y": values,
+        "customdata": np.maximum(counts, 1).tolist(),
+        "line": {"color": line_colour, "width": 2},
+        "marker": {"size": 6},
+        "hovertemplate": "m = %{x}: %{y:.4~g}",
+    }
+
+
+def _level(y: float) -> dict[str, Any]:
+    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": _GUIDE, "layer": "below"}
+
+
+def _by_m_layout(result: RegressionResult, t: Translator, y_axis: dict[str, Any]) -> dict[str, Any]:
+    ticks = {"dtick": 1} if result.regression.components <= 12 else {}
+    chosen = {"type": "line", "x0": result.m, "x1": result.m, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    return {
+        "xaxis": {"title": {"text": plain(t("Components, m"))}, "showgrid": False, "zeroline": False, **ticks},
+        "yaxis": y_axis,
+        "shapes": [chosen | {"line": {"color": PRIMARY, "width": 10}, "opacity": 0.15}],
+        "showlegend": True,
+    }
+
+
+def _by_m_figure(key: str, title: str, caption: str, traces: list[dict[str, Any]], layout: dict[str, Any]) -> Figure:
+    return Figure(key, title, caption, traces, layout, size="third", height=_HEIGHT, click=COMPONENTS.key)
