@@ -1,5 +1,6 @@
 """How ranks move when one choice in the making of the composite score is changed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -44,10 +45,9 @@ def variants(model: Model, chosen: Variant, implied_weights: Floats) -> list[Var
 
 def ranks_under(
     others: list[Variant], model: Model, prepared: Floats, directions: Floats, groups: Indices | None = None
-) -> dict[Variant, Indices]:
+) -> Iterator[tuple[Variant, Indices]]:
     """The ranks of the prepared rows under each variant that has a composite score."""
     root = model.loadings(model.rank)
-    found = {}
     for variant in tracked(others):
         kept = np.ones(len(root), dtype=bool)
         if variant.without is None:
@@ -60,8 +60,7 @@ def ranks_under(
             formula[kept] = composite(loadings, directions[kept], variant.rotation).formula
         except (NoDirection, CannotRotate):
             continue
-        found[variant] = ranks(prepared @ formula, groups)
-    return found
+        yield variant, ranks(prepared @ formula, groups)
 
 
 def _leading_loadings(root: Floats, m: int) -> Floats:

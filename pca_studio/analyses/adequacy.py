@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +32,7 @@ class Adequacy:
 
 def adequacy(study: Study) -> Adequacy:
     """Are the variables correlated enough for PCA? This is judged from correlations, whatever the scaling."""
-    return study.cached(_assess)
+    return deepcopy(study.cached(_assess))
 
 
 def leave_out(names: list[str]) -> Fix:
@@ -118,7 +119,8 @@ def _cautions(fit: Fit, model: pca_core.Model, overall: float) -> Iterator[Notic
         yield Notice("kmo_two_variables", Message("With two variables KMO is always 0.5, so go by Bartlett’s test."))
     elif nearly := dependencies(model, ALL_BUT_CONSTANT):
         message = Message(
-            "Both results may mislead, because one column can be worked out almost exactly from the others among: {names}.",
+            "Both results may mislead, because one column can be worked out almost exactly from the others "
+            "among: {names}.",
             names=_relations(fit, nearly),
         )
         yield Notice("kmo_nearly_dependent", message, _breaking(fit, nearly), "warning")

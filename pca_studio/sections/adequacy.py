@@ -1,4 +1,137 @@
-from pca_studio.locale import Message
-from pca_studio.sections.section import Section
+"""Is PCA suitable? KMO and Bartlett's test."""
 
-SECTION = Section("adequacy", Message("Suitability"), "trust", lambda study, t: iter(()))
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from pca_studio.analyses.adequacy import Adequacy, adequacy, leave_out
+from pca_studio.blocks import Block, Figure, Paragraph, Tabular
+from pca_studio.charts import ACCENT, INK, PRIMARY
+from pca_studio.charts.listed import bars, list_height, list_layout
+from pca_studio.locale import Message, Translator
+from pca_studio.notices import Notice
+from pca_studio.sections.section import Section
+from pca_studio.study import Study
+
+_ACCEPTABLE = 0.5
+_GRADES = {
+    0.9: Message("excellent"),
+    0.8: Message("good"),
+    0.7: Message("fair"),
+    0.6: Message("mediocre"),
+    _ACCEPTABLE: Message("barely acceptable"),
+    0.0: Message("too low"),
+}
+_MOST_BARS = 30
+
+
+def build(study: Study, t: Translator) -> Iterator[Block]:
+    found = adequacy(study)
+    yield Paragraph(_finding(t, found), "finding")
+    yield from found.notices
+    each = found.kmo_per_variable
+    if (
+        each is not None
+        and len(each) > 2
+        and len(low := each[each.round(3) < _ACCEPTABLE].sort_values().index.tolist())
+    ):
+        message = Message(
+            "These variables share little with the rest (KMO below 0.5): {names}. Leaving out the lowest may help.",
+            names=low,
+        )
+        yield Notice("kmo_low_variables", message, (leave_out(low[:1]),))
+    if found.chi2 is not None:
+        yield _test_table(t, found)
+    if each is not None:
+        yield _kmo_bars(t, each)
+        frame = pd.DataFrame({"KMO": each, t("Rating"): [t(_grade(value)) if value >= 0 else "" for value in each]})
+        note = t(
+            "Ratings follow Kaiser’s steps of 0.5, 0.6, 0.7, 0.8 and 0.9. "
+            "SPSS shows these values on the diagonal of the anti-image correlation matrix."
+        )
+        yield Tabular(
+            "kmo_table", t("KMO of each variable"), frame.rename_axis(t("Variable")), {"KMO": ".3f"}, note, size="half"
+        )
+
+
+def _grade(kmo: float) -> Message:
+    return next(grade for least, grade in _GRADES.items() if round(kmo, 3) >= least)
+
+
+def _finding(t: Translator, found: Adequacy) -> str:
+    if found.p_value is None:
+        return t("KMO and Bartlett’s test cannot be computed for these data. The PCA itself is not affected.")
+    related, kmo = found.p_value < 0.05, round(found.kmo or 0, 3)
+    if not related:
+        verdict = t("These data are not shown to suit PCA.")
+    elif kmo >= 0.6:
+        verdict = t("These data suit PCA.")
+    elif kmo >= _ACCEPTABLE:
+        verdict = t("These data only just suit PCA.")
+    else:
+        verdict = t("By the KMO measure, these data suit PCA poorly.")
+    test = {
+        "chi2": found.chi2,
+        "df": found.df,
+        "p": "p < 0.001" if found.p_value < 0.001 else f"p = {found.p_value:.3f}",
+    }
+    return t.sentences(
+        verdict,
+        "" if found.kmo is None else t("KMO is {kmo:.3f}, which is {grade}.", kmo=kmo, grade=_grade(kmo)),
+        t("Bartlett’s test shows that the variables are correlated (χ² = {chi2:,.2f}, df = {df:,}, {p}).", **test)
+        if related
+        else t(
+            "Bartlett’s test finds no clear correlation among the variables (χ² = {chi2:,.2f}, df = {df:,}, {p}).",
+            **test,
+        ),
+    )
+
+
+def _test_table(t: Translator, found: Adequacy) -> Tabular:
+    values = {
+        "KMO": np.nan if found.kmo is None else found.kmo,
+        t("Bartlett’s χ²"): found.chi2,
+        t("Degrees of freedom"): found.df,
+        t("p-value"): found.p_value,
+    }
+    frame = pd.DataFrame(values, pd.Index([t("All variables")], name=""))
+    note = t(
+        "KMO, from 0 to 1, is high when correlations are shared among many variables rather than confined to pairs. "
+        "Bartlett’s test of sphericity asks whether the variables could be uncorrelated; "
+        "it assumes independent, normal rows."
+    )
+    return Tabular(
+        "adequacy_table",
+        t("KMO and Bartlett’s test"),
+        frame,
+        dict(zip(values, (".3f", ",.3f", ",d", "p"), strict=True)),
+        note,
+    )
+
+
+def _kmo_bars(t: Translator, each: "pd.Series[float]") -> Figure:
+    drawn = each.dropna().sort_values(ascending=False).tail(_MOST_BARS)
+    names = drawn.index.tolist()
+    trace = bars(names, drawn.to_numpy(), ".3f")
+    trace["marker"] = {"color": [ACCENT if round(value, 3) < _ACCEPTABLE else PRIMARY for value in drawn]}
+    layout = list_layout(names, "KMO", ems=17)
+    layout["xaxis"]["range"] = [0, 1]
+    line = {"color": INK, "width": 1, "dash": "dash"}
+    layout["shapes"] = [
+        {"type": "line", "x0": _ACCEPTABLE, "x1": _ACCEPTABLE, "yref": "paper", "y0": 0, "y1": 1, "line": line}
+    ]
+    caption = t.sentences(
+        t("The dashed line marks 0.5, the lowest acceptable value."),
+        t("The {n} lowest of {total:,} are drawn.", n=len(drawn), total=len(each)) if len(each) > _MOST_BARS else "",
+    )
+    return Figure("kmo", t("KMO of each variable"), caption, [trace], layout, height=list_height(len(drawn)))
+
+
+def methods(study: Study, t: Translator) -> str:
+    if adequacy(study).kmo is None:
+        return ""
+    return t("Suitability was assessed with the Kaiser–Meyer–Olkin (KMO) measure and Bartlett’s test of sphericity.")
+
+
+SECTION = Section("adequacy", Message("Is PCA suitable?"), "trust", build, methods=methods, uses_m=False)

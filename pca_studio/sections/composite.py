@@ -1,0 +1,179 @@
+"""The part of the ranking that shows how the composite score is made, and what is doubtful about it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats
+from pca_studio.analyses.adequacy import leave_out
+from pca_studio.analyses.ranking import BASIS, Scoring, reversed_indicators, scoring_of
+from pca_studio.analyses.rotation import METHOD_NAMES, rotate
+from pca_studio.blocks import Block, Figure, Formula, Paragraph, Symbol, Tabular, Term
+from pca_studio.charts.listed import bars, list_height, list_layout
+from pca_studio.locale import MOST_LISTED, Message, Translator
+from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.study import Study
+
+_MOST_TERMS = 30
+_MOST_SPELLED_OUT = 6
+_MOST_BARS = 30
+
+
+def cautions(study: Study, scoring: Scoring) -> Iterator[Notice]:
+    variables = study.fit.variables
+    if scoring.backwards.any():
+        at = np.argsort(scoring.shares, kind="stable")[: scoring.backwards.sum()]
+        names = variables[at].tolist()
+        message = Message(
+            "Doing better lowers the score on: {names}. PCA follows the correlations and does not know what is good. "
+            "Check that the right indicators are marked as lower is better.",
+            names=names,
+        )
+        drop = [leave_out(names)] if len(names) <= min(MOST_LISTED, len(variables) - 2) else []
+        yield Notice("negative_weights", message, (*_forward_bases(study), *drop), "warning")
+    if study.model.scaling != "standardize":
+        message = Message("The indicators are not standardised, so their units affect the ranks.")
+        yield Notice("ranked_in_units", message, (Fix(Message("Standardise"), {"scaling": None}),), "warning")
+    if (balanced := np.flatnonzero(scoring.composite.balanced)).size:
+        message = Message(
+            "No weight goes to {names}: the loadings cancel exactly, so neither end is the better one.",
+            names=[f"F{k + 1}" for k in balanced],
+        )
+        yield Notice("balanced_components", message)
+
+
+def _forward_bases(study: Study) -> Iterator[Fix]:
+    """The other bases under which every indicator counts the right way."""
+    labels = {
+        "unrotated": Message("Use unrotated components"),
+        "varimax": Message("Use rotated components"),
+        "first": Message("Use PC1 alone"),
+    }
+    for basis, label in labels.items():
+        with suppress(InputError):
+            if basis != study[BASIS] and not scoring_of(study.changed(rank_basis=basis)).backwards.any():
+                yield Fix(label, {BASIS.key: basis})
+
+
+def heaviest(study: Study, t: Translator, scoring: Scoring) -> str:
+    at = np.argsort(-np.abs(scoring.shares), kind="stable")[:3]
+    return t("The indicators that weigh most in the score are {names}.", names=study.fit.variables[at].tolist())
+
+
+def explain(study: Study, t: Translator, scoring: Scoring) -> Iterator[Block]:
+    found, m = scoring.composite, scoring.variant.m
+    coefficients = found.coefficients * found.directions[:, None]
+    yield Paragraph(t("The score F adds up the components, each weighted by its share of the variance that they keep:"))
+    yield _equation(Symbol("F"), found.weights, "F")
+    standardised = study.model.scaling == "standardize"
+    indicators = t("the standardised indicators") if standardised else t("the indicators as prepared for the PCA")
+    yield Paragraph(
+        t("In terms of z, {indicators} with the sign reversed where lower is better:", indicators=indicators)
+    )
+    if 1 < m <= _MOST_SPELLED_OUT and len(coefficients) <= _MOST_TERMS:
+        yield from (_equation(Symbol("F", str(k + 1)), coefficients[:, k], "z") for k in range(m))
+    yield _equation(Symbol("F"), found.implied_weights, "z")
+    yield _weight_bars(study, t, scoring)
+    yield _component_table(study, t, scoring)
+    yield _weight_table(study, t, scoring, coefficients)
+
+
+def _equation(left: Symbol, coefficients: Floats, symbol: str) -> Formula:
+    terms: list[Term] = [left, "="]
+    long = len(coefficients) > _MOST_TERMS
+    digits = ".4f" if 0.01 < np.abs(coefficients).max() < 1000 else ".4g"
+    for at in [*range(5), len(coefficients) - 1] if long else range(len(coefficients)):
+        if long and at == len(coefficients) - 1:
+            terms += ["+", "⋯"]
+        if coefficients[at] < 0 or at:
+            terms.append("−" if coefficients[at] < 0 else "+")
+        terms += [format(abs(coefficients[at]), digits), Symbol(symbol, str(at + 1))]
+    return Formula(terms)
+
+
+def _weight_bars(study: Study, t: Translator, scoring: Scoring) -> Figure:
+    shares = scoring.shares
+    drawn = np.argsort(-np.abs(shares), kind="stable")[:_MOST_BARS]
+    drawn = drawn[np.argsort(-shares[drawn], kind="stable")]
+    names = study.fit.variables[drawn].tolist()
+    layout = list_layout(names, t("Share of all weight"), ems=17)
+    layout["xaxis"]["tickformat"] = "~%"
+    caption = t.sentences(
+        t("How much doing one standard deviation better on each indicator counts."),
+        t("Orange bars count backwards: doing better lowers the score.") if scoring.backwards[drawn].any() else "",
+        t("The {n} heaviest of {total:,} are drawn.", n=len(drawn), total=len(shares))
+        if len(drawn) < len(shares)
+        else "",
+    )
+    trace = bars(names, shares[drawn], ".3~%")
+    return Figure("implied_weights", t("Implied weights"), caption, [trace], layout, height=list_height(len(drawn)))
+
+
+def _component_table(study: Study, t: Translator, scoring: Scoring) -> Tabular:
+    found, m = scoring.composite, scoring.variant.m
+    shown = rotate(study, scoring.variant.rotation).loadings if scoring.variant.rotation else study.loadings.iloc[:, :m]
+    agrees = (shown.to_numpy() * found.loadings * found.directions[:, None]).sum(axis=0) >= 0
+    columns = {
+        t("Component"): [
+            name if same else t("{component}, reversed", component=name)
+            for name, same in zip(shown, agrees, strict=True)
+        ],
+        t("Variance"): found.variances,
+        t("Contribution"): found.variances / study.model.total_variance,
+        t("Weight"): found.weights,
+    }
+    frame = pd.DataFrame(columns, pd.Index([f"F{k + 1}" for k in range(m)], name=t("Symbol")))
+    note = t.sentences(
+        t("Each component points the way in which the indicators, taken together, are better."),
+        t("Flipping an axis or changing the score convention changes no rank."),
+    )
+    formats = {t("Variance"): ".4f", t("Contribution"): ".2%", t("Weight"): ".4f"}
+    return Tabular("composite_components", t("Weights of the components"), frame, formats, note, size="half")
+
+
+def _weight_table(study: Study, t: Translator, scoring: Scoring, coefficients: Floats) -> Tabular:
+    found, m = scoring.composite, scoring.variant.m
+    columns = {
+        t("Symbol"): [f"z{at + 1}" for at in range(len(coefficients))],
+        t("Better is"): np.where(found.directions < 0, t("lower"), t("higher")),
+        t("Implied weight"): found.implied_weights,
+        t("Share of all weight"): scoring.shares,
+        t("Doing better"): np.where(scoring.backwards, t("lowers the score!"), t("raises the score")),
+    }
+    each = {f"F{k + 1}": coefficients[:, k] for k in range(m if m > 1 else 0)}
+    frame = pd.DataFrame(columns | each, study.fit.variables).rename_axis(t("Indicator"))
+    formats = dict.fromkeys([t("Implied weight"), *each], ".4f") | {t("Share of all weight"): ".1%"}
+    note = t(
+        "The implied weight is the indicator’s coefficient in F; "
+        "the last columns are its coefficients in the components."
+    )
+    return Tabular("indicator_weights", t("Weights of the indicators"), frame, formats, note if each else "")
+
+
+def methods(study: Study, t: Translator, scoring: Scoring) -> str:
+    variant, lower = scoring.variant, reversed_indicators(study)
+    if variant.rotation:
+        score = t(
+            "The composite score is the sum of the unit-variance scores of {m} components rotated by {method}, "
+            "weighted by their shares of the rotated variance.",
+            m=variant.m,
+            method=METHOD_NAMES[variant.rotation],
+        )
+    elif variant.m > 1:
+        score = t(
+            "The composite score is the sum of the scores of the first {m} components, whose variances are the "
+            "eigenvalues, weighted by their shares of the retained variance.",
+            m=variant.m,
+        )
+    else:
+        score = t("The composite score is the score on the first component.")
+    return t.sentences(
+        t("Indicators where lower is better ({names}) were reversed.", names=lower)
+        if lower
+        else t("Higher values counted as better on every indicator."),
+        t("Each component was then oriented so that its loadings have a positive sum."),
+        score,
+        t("Components whose loadings sum to zero were given no weight.") if scoring.composite.balanced.any() else "",
+    )

@@ -1,0 +1,220 @@
+"""Rotated components, which are easier to name: varimax and promax."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_studio.analyses.rotation import METHOD_NAMES, ROTATED_NAMES, ROTATION, Rotated, keep, name_key, rotate
+from pca_studio.blocks import Block, Figure, Paragraph, Size, Tabular
+from pca_studio.charts import DIVERGING, plain
+from pca_studio.charts.listed import list_height, list_layout
+from pca_studio.charts.plane import arrows
+from pca_studio.charts.rows import drawn_rows, row_labels, row_traces, sampling_note
+from pca_studio.controls import Choice, Control, Controls
+from pca_studio.exports.labels import wrapped
+from pca_studio.locale import Message, Translator
+from pca_studio.notices import InputError, Notice
+from pca_studio.recipe import integer
+from pca_studio.sections import common
+from pca_studio.sections.meaning import MOST_DESCRIBED, name_control
+from pca_studio.sections.section import Section
+from pca_studio.study import Study
+
+AXES = (integer("rotated_x", 1, 1), integer("rotated_y", 2, 1))
+_MOST_IN_MAP = 40
+_SALIENT = 0.5
+
+
+def build(study: Study, t: Translator) -> Iterator[Block]:
+    if study.m == 1:
+        message = Message("Rotation needs at least two components, and only one is kept.")
+        yield Notice("one_component", message, (keep(2),) if study.model.rank > 1 else ())
+        return
+    kinds = {"varimax": t("Varimax (components stay uncorrelated)"), "promax": t("Promax (components may correlate)")}
+    method = common.choice(study, ROTATION, t("Rotation"), kinds)
+    try:
+        rotated = rotate(study)
+    except InputError as error:  # the other method may succeed
+        yield from (error.notice, Controls([method]))
+        return
+    yield Paragraph(_finding(study, t, rotated), "finding")
+    yield Controls([method, *_name_controls(study, t)])
+    yield _loading_map(study, t, rotated)
+    yield from _loading_tables(study, t, rotated)
+    axes = _axes(study)
+    if study.m > 2:
+        options = dict(enumerate(rotated.loadings.columns, 1))
+        yield Controls(
+            [
+                Choice(axis.key, label, options, k + 1)
+                for axis, label, k in zip(AXES, (t("Across"), t("Up")), axes, strict=True)
+            ]
+        )
+    yield from _plots(study, t, rotated, axes)
+    yield from _score_tables(study, t, rotated)
+
+
+def _finding(study: Study, t: Translator, rotated: Rotated) -> str:
+    kept = t(
+        "Rotated by {method}, the {m} components still keep {share:.1%} of the variation.",
+        method=METHOD_NAMES[rotated.method],
+        m=study.m,
+        share=study.model.cumulative[study.m - 1],
+    )
+    leading = rotated.loadings.iloc[:, :3].items()
+    return t.sentences(
+        kept, *(common.describe_component(str(name), column.to_numpy(), column.index, t, 3) for name, column in leading)
+    )
+
+
+def _name_controls(study: Study, t: Translator) -> list[Control]:
+    keys = [name_key(study[ROTATION], study.m, k) for k in range(min(study.m, MOST_DESCRIBED))]
+    return [
+        name_control(t, (ROTATED_NAMES.key, key), f"RC{k + 1}", study[ROTATED_NAMES].get(key, ""))
+        for k, key in enumerate(keys)
+    ]
+
+
+def _axes(study: Study) -> list[int]:
+    x, y = (min(study[axis], study.m) - 1 for axis in AXES)
+    return [x, y if y != x else int(x == 0)]
+
+
+def _loading_map(study: Study, t: Translator, rotated: Rotated) -> Figure:
+    loadings = rotated.sorted_loadings
+    size = loadings.abs()
+    # Each component keeps its own strongest variables, or the first would fill the map.
+    place = size.groupby(size.to_numpy().argmax(axis=1)).cumcount().to_numpy()
+    drawn = loadings.iloc[np.sort(np.argsort(place, kind="stable")[:_MOST_IN_MAP])]
+    reach = max(float(size.to_numpy().max()), float(study.model.scaling == "standardize"))
+    trace = {
+        "type": "heatmap",
+        "z": drawn.to_numpy(),
+        "zmin": -reach,
+        "zmax": reach,
+        "colorscale": DIVERGING,
+        "colorbar": {"thickness": 10, "outlinewidth": 0},
+        "xgap": 2,
+        "ygap": 2,
+        "texttemplate": ("%{z:.2f}" if 0.1 < reach < 100 else "%{z:.2~g}") if study.m <= 8 else "",
+        "textfont": {"size": 11},
+        "hovertext": [[f"<b>{plain(row)}</b><br>{plain(column)}" for column in drawn.columns] for row in drawn.index],
+        "hovertemplate": "%{hovertext}: %{z:.3~g}<extra></extra>",
+    }
+    layout = list_layout(drawn.index.tolist(), "", ems=17)
+    ticks = range(study.m)[:: -(-study.m // 12)]
+    names = ["<br>".join(map(plain, wrapped(drawn.columns[k], 5, 2))) if study.m <= 6 else f"RC{k + 1}" for k in ticks]
+    layout["xaxis"] |= {
+        "tickvals": list(ticks),
+        "ticktext": names,
+        "ticks": "",
+        "showgrid": False,
+        "zeroline": False,
+        "showline": False,
+    }
+    caption = t.sentences(
+        t("Variables are grouped under the component that they load on most."),
+        t("The strongest {n} of {total:,} variables are drawn.", n=len(drawn), total=len(loadings))
+        if len(drawn) < len(loadings)
+        else "",
+    )
+    return Figure(
+        "rotated_map",
+        t("Map of the rotated loadings"),
+        caption,
+        [trace],
+        layout,
+        height=max(280, list_height(len(drawn))),
+    )
+
+
+def _loading_tables(study: Study, t: Translator, rotated: Rotated) -> Iterator[Tabular]:
+    oblique, bold = rotated.method == "promax", _SALIENT if study.model.scaling == "standardize" else None
+    loadings = rotated.sorted_loadings.rename_axis(t("Variable"))
+    note = t.sentences(
+        t("This is the pattern matrix: each component’s own effect on a variable, which can exceed 1.")
+        if oblique
+        else "",
+        t("Loadings of 0.5 or more in size are bold.") if bold else "",
+    )
+    yield Tabular("rotated_loadings", t("Rotated loadings, sorted"), loadings, note=note, size="half", bold_from=bold)
+    shares = rotated.variances / study.model.total_variance
+    percentages = {t("Contribution"): shares, t("Cumulative"): shares.cumsum()}
+    frame = pd.DataFrame({t("Variance"): rotated.variances, **percentages}).rename_axis(t("Component"))
+    note = t(
+        "Rotation shares the same total out anew: the unrotated eigenvalues are {values}.",
+        values=[f"{value:.4g}" for value in study.model.eigenvalues[: study.m]],
+    )
+    if oblique:
+        note = t.sentences(note, t("As the components overlap, each one’s variance is the sum of pattern × structure."))
+    yield Tabular(
+        "rotated_variance",
+        t("Variance after rotation"),
+        frame,
+        dict.fromkeys(percentages, ".2%"),
+        note,
+        size="half" if oblique else "full",
+    )
+    if oblique:
+        correlations = rotated.correlations.rename_axis(t("Component"))
+        yield Tabular("rotated_correlations", t("Correlations of the components"), correlations, ".3f", size="half")
+        structure = rotated.structure.loc[loadings.index].rename_axis(t("Variable"))
+        note = t(
+            "Structure = pattern × correlations of the components. "
+            "For standardised data, these are correlations with the variables."
+        )
+        yield Tabular("rotated_structure", t("Structure matrix"), structure, note=note, bold_from=bold)
+
+
+def _plots(study: Study, t: Translator, rotated: Rotated, axes: list[int]) -> Iterator[Figure]:
+    shares = rotated.variances.iloc[axes] / study.model.total_variance
+    titles = [{"title": {"text": plain(f"{name} ({share:.1%})")}} for name, share in shares.items()]
+    layout: dict[str, Any] = {"xaxis": titles[0], "yaxis": titles[1], "showlegend": False}
+    labels, tips, which = arrows(study, t, rotated.loadings.to_numpy()[:, axes], extra=pd.DataFrame(np.empty((0, 2))))
+    caption = t.sentences(t("An arrow that lies along an axis belongs to that component alone."), which)
+    yield Figure(
+        "rotated_arrows", t("Rotated loading plot"), caption, [tips], layout, labels, equal_axes=True, height=460
+    )
+    if study.fit.observed:
+        points = rotated.scores_on(axes)
+        drawn = drawn_rows(study, points)
+        traces = row_traces(study, t, points, drawn)
+        layout = layout | {"showlegend": any(trace["showlegend"] for trace in traces), "dragmode": "lasso"}
+        caption = t.sentences(t("Each point is a row. Rotated scores have variance 1."), sampling_note(study, drawn, t))
+        yield Figure(
+            "rotated_score_plot",
+            t("Rotated score plot"),
+            caption,
+            traces,
+            layout,
+            row_labels(study, points),
+            height=460,
+        )
+
+
+def _score_tables(study: Study, t: Translator, rotated: Rotated) -> Iterator[Tabular]:
+    size: Size = "half" if study.m <= 4 else "full"
+    note = t("A rotated score is the sum of these coefficients times the row’s scaled values.")
+    coefficients = rotated.coefficients.rename_axis(t("Variable"))
+    yield Tabular("rotated_coefficients", t("Rotated score coefficients"), coefficients, note=note, size=size)
+    if study.fit.observed:
+        scores = rotated.scores.rename_axis(study.table.label or t("Row"))
+        yield Tabular("rotated_scores", t("Rotated scores"), scores, size=size, of_rows=True)
+
+
+def methods(study: Study, t: Translator) -> str:
+    if study.m == 1:
+        return ""
+    if rotate(study).method == "promax":
+        return t(
+            "The {m} kept components were rotated by promax (power 4), starting from Kaiser-normalised varimax.",
+            m=study.m,
+        )
+    return t("The {m} kept components were rotated by varimax with Kaiser normalisation.", m=study.m)
+
+
+SECTION = Section(
+    "rotation", Message("Rotation"), "meaning", build, (ROTATION, ROTATED_NAMES, *AXES), methods, shows_rows=True
+)

@@ -1,0 +1,74 @@
+"""The part of the ranking that compares it with other recipes."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from pca_core.sensitivity import Variant
+from pca_studio.analyses.ranking import Sensitivity, scoring_of
+from pca_studio.analyses.rotation import METHOD_NAMES
+from pca_studio.blocks import Block, Paragraph, Tabular
+from pca_studio.locale import Translator
+from pca_studio.study import Study
+
+
+def explain(study: Study, t: Translator, moves: Sensitivity) -> Iterator[Block]:
+    if not moves.others:
+        yield Paragraph(t("These data allow no other recipe."))
+        return
+    formats = {t("Rank correlation"): ".3f", t("Mean move"): ",.1f", t("Largest move"): ",.0f"}
+    recipes = pd.Index([_described(study, t, variant) for variant in moves.others], name=t("Recipe"))
+    frame = pd.DataFrame(moves.agreement, recipes, list(formats))
+    means = moves.agreement[:, 1]
+    if means.any():
+        summary = t(
+            "Over the other recipes tried ({n}), a rank moves by {mean:,.1f} places on average. "
+            "“{recipe}” changes most: {most:,.1f} places on average.",
+            n=len(means),
+            mean=means.mean(),
+            recipe=recipes[int(means.argmax())],
+            most=means.max(),
+        )
+    else:
+        summary = t("None of the other recipes tried ({n}) changes any rank.", n=len(means))
+    yield Paragraph(t.sentences(summary, t("This is sensitivity, not a confidence interval.")))
+    note = t.sentences(
+        t("Each recipe changes one choice. Moves are in places, against the ranks above."), _limits(study, t, moves)
+    )
+    yield Tabular("rank_sensitivity", t("Ranks under other recipes"), frame, formats, note)
+
+
+def _described(study: Study, t: Translator, variant: Variant) -> str:
+    if variant.without is not None:
+        return t("Without {name}", name=study.fit.variables[variant.without])
+    if variant.m == 1:
+        return t("PC1 alone")
+    if variant.rotation:
+        return t("{m} components, {method}", m=variant.m, method=METHOD_NAMES[variant.rotation])
+    return t("{m} components, unrotated", m=variant.m)
+
+
+def _limits(study: Study, t: Translator, moves: Sensitivity) -> str:
+    """What was not tried."""
+    left_out, p = sum(variant.without is not None for variant in moves.others), len(study.fit.variables)
+    chosen = scoring_of(study).variant
+    rotated = chosen.m == 1 or chosen.rotation or any(variant.rotation for variant in moves.others)
+    return t.sentences(
+        t("Only the heaviest indicators are left out in turn: {n:,} of {total:,}.", n=left_out, total=p)
+        if left_out < p
+        else "",
+        "" if rotated else t("So many components could not be rotated."),
+    )
+
+
+def methods(study: Study, t: Translator, moves: Sensitivity) -> str:
+    if not moves.others:
+        return ""
+    tried = [_described(study, t, variant) for variant in moves.others if variant.without is None]
+    if len(tried) < len(moves.others):
+        tried.append(t("indicators left out one at a time"))
+    listed = t("; ").join(tried)
+    return t.sentences(
+        t("The sensitivity of the ranks was assessed under other recipes: {recipes}.", recipes=listed),
+        _limits(study, t, moves),
+    )
