@@ -30,7 +30,7 @@ class Filler:
     center: Floats
     scale: Floats
     factors: Floats  # p x rank: eigenvectors times the roots of their shrinkage; no columns for filling with means
-    lowest: Floats  # 0 for columns that were never negative: amounts and counts are not filled with less
+    lowest: Floats  # amounts and counts are not filled with less than half their smallest value, so never below 0
 
     @property
     def rank(self) -> int:
@@ -89,7 +89,8 @@ def pca_filler(x: Floats) -> Filler:
     standard = standard[rows] / scale
     columns = np.argsort(np.nansum(np.abs(standard), axis=0).round(6), kind="stable")
 
-    lowest = np.where(np.fmin.reduce(x) >= 0, 0, -np.inf)
+    smallest = np.fmin.reduce(x)
+    lowest = np.where(smallest >= 0, smallest / 2, -np.inf)
     rank = _best_rank(standard, columns)
     if not rank:
         return Filler(center, scale, np.empty((len(center), 0)), lowest)
