@@ -1,9 +1,38 @@
-"""Rows for the data grid."""
+"""Rows for the data grid, a block at a time, and changes to many of its columns at once."""
 
-from dash import Dash
+from typing import Any
 
+from dash import ClientsideFunction, Dash, Input
+from flask import request
+
+from layouts import grid_cells
+from layouts.grid import BLOCK_ROWS, GRID_ID
+from pca_studio.analyses.sheet import VIEW, Sheet
+from pca_studio.locale import Translator
 from pca_studio.workspace import Workspace
 
 
 def register(app: Dash, workspace: Workspace) -> None:
-    pass
+    app.clientside_callback(ClientsideFunction("grid", "connect"), Input(GRID_ID, "getRowsRequest"))
+    app.clientside_callback(ClientsideFunction("grid", "refresh"), Input("main", "data-revision"))
+
+    @app.server.post("/grid/rows")
+    def grid_rows() -> dict[str, Any]:
+        state = request.get_json()
+        sheet, t = Sheet(workspace.study(state)), Translator(state["language"])
+        block = slice(state["start"], state["start"] + BLOCK_ROWS)
+        if sheet.study[VIEW] == "columns":
+            names = sheet.columns()
+            return {"rows": grid_cells.column_records(sheet, names[block], t), "count": len(names)}
+        names, sort = sheet.page()[1], state.get("sort") or {}
+        sort_by = {f"c{number}": name for number, name in enumerate(names)}.get(sort.get("colId", ""))
+        rows = sheet.rows(sort_by, descending=sort.get("sort") == "desc")
+        return {"rows": grid_cells.row_records(sheet, rows[block], names, t), "count": len(rows)}
+
+    @app.server.post("/grid/roles")
+    def grid_roles() -> dict[str, Any]:
+        """The patch that gives a role to the ticked columns or, if there are none, to all that are listed."""
+        state = request.get_json()
+        sheet = Sheet(workspace.study(state))
+        listed = [name for name in sheet.columns() if sheet.roles[name] != "label"]
+        return sheet.role_patch([name for name in state["ticked"] if name in sheet.roles] or listed, state["role"])

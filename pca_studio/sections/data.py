@@ -1,4 +1,160 @@
-from pca_studio.locale import Message
-from pca_studio.sections.section import Section
+"""The data: how the file was read, how it is prepared, and every guess with its undo.
 
-SECTION = Section("data", Message("Data"), "data", lambda study, t: iter(()))
+This is where a user repairs an analysis that fails, so nothing here may depend on its working.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pca_studio import settings
+from pca_studio.analyses import sheet
+from pca_studio.analyses.summaries import levels
+from pca_studio.blocks import Block, DataGrid, Paragraph
+from pca_studio.controls import Choice, Control, Controls, Number, Several
+from pca_studio.locale import Message, Translator
+from pca_studio.notices import InputError
+from pca_studio.sections import common
+from pca_studio.sections.reading import reading_controls
+from pca_studio.sections.section import Section
+from pca_studio.study import Study
+
+
+def build(study: Study, t: Translator) -> Iterator[Block]:
+    for setting in (*settings.FITTING, *sheet.SETTINGS):
+        study[setting]  # no control can show an impossible value, so its refusal offers the default
+    try:
+        table = study.table
+    except InputError as error:
+        yield error.notice
+        yield Controls(reading_controls(study, None, t))
+        return
+    try:
+        notices = study.notices
+        yield Paragraph(_finding(study, t), "finding")
+    except InputError as error:
+        notices = table.notices
+        yield error.notice
+    yield from notices
+    if table.options.matrix and study[settings.MATRIX] is not False:
+        sample_size = Number(settings.SAMPLE_SIZE.key, t("Number of observations, n"), study[settings.SAMPLE_SIZE], 2)
+        yield Controls([sample_size, common.scaling_control(study, t)])
+    else:
+        yield Controls(_preparation(study, t))
+        if advice := _advice(study, t):
+            yield Paragraph(advice, "hint")
+        yield Controls([*_rows(study, t), common.attach(study, settings.ANNOTATIONS, t("Add an annotation file…"))])
+    yield Controls(reading_controls(study, table, t), folded=t("Change how the file is read"))
+    yield DataGrid()
+
+
+def _finding(study: Study, t: Translator) -> str:
+    table, p = study.table, len(study.fit.variables)
+    if study.fit.observed is None:
+        return t("A matrix of {p:,} variables, from {n:,} observations, is analysed.", p=p, n=study.model.n)
+    return t(
+        "The table has {rows:,} rows and {columns:,} columns. The analysis uses {n:,} rows and {p:,} variables.",
+        rows=len(table.row_names),
+        columns=len(table.roles),
+        n=study.model.n,
+        p=p,
+    )
+
+
+def _preparation(study: Study, t: Translator) -> list[Control]:
+    transforms = {
+        "none": t("None"),
+        "log": t("Logarithm"),
+        "log1p": t("log(x + 1)"),
+        "row_total": t("Shares of the row total"),
+        "log_cpm": t("Log counts per million"),
+        "snv": t("SNV, for spectra"),
+    }
+    gaps = {"pca": t("Fill by PCA"), "mean": t("Fill with means"), "complete": t("Use complete rows only")}
+    most = Number(settings.MOST_VARIABLE.key, t("Keep the most variable columns"), study[settings.MOST_VARIABLE], 2)
+    return [
+        common.choice(study, settings.TRANSFORM, t("Transform"), transforms),
+        common.scaling_control(study, t),
+        common.choice(study, settings.MISSING, t("Missing values"), gaps),
+        replace(most, placeholder=t("all")),
+    ]
+
+
+def _advice(study: Study, t: Translator) -> str:
+    """What the chosen transform and scaling are good for."""
+    transforms = {
+        "log": t("The logarithm reins in a few very large values, and compares ratios instead of differences."),
+        "log1p": t("log(x + 1) reins in a few very large values, and allows zeros."),
+        "row_total": t("Shares compare what rows are made of, whatever their size."),
+        "log_cpm": t("Log counts per million make samples that were sequenced to different depths comparable."),
+        "snv": t("SNV removes each spectrum’s own baseline and intensity."),
+    }
+    scalings = {
+        "center": t("Centring alone suits columns in one unit: those that vary more count for more."),
+        "pareto": t("Pareto scaling lies between centring and standardising, and is usual in metabolomics."),
+        "none": t("Without centring, the first component mostly describes the means."),
+    }
+    return t.sentences(transforms.get(study[settings.TRANSFORM], ""), scalings.get(study[settings.SCALING], ""))
+
+
+def _rows(study: Study, t: Translator) -> Iterator[Control]:
+    table, roles = study.table, sheet.Sheet(study).roles
+    column = study[settings.FILTER_COLUMN]
+    offered = {name: name for name, role in roles.items() if name and (role != "variable" or name == column)}
+    if offered:
+        options = {None: t("No filter")} | offered
+        reset = {settings.FILTER_VALUES.key: None}
+        yield Choice(
+            settings.FILTER_COLUMN.key, t("Filter rows by"), options, column if column in offered else None, reset
+        )
+    if column in offered:
+        chosen = study[settings.FILTER_VALUES]
+        values = {value: value for value in (*levels(table, column), *chosen)}
+        yield Several(settings.FILTER_VALUES.key, t("Keep only"), values, chosen)
+    weights = {None: t("All equal")} | {name: name for name in table.numbers.columns.tolist() if name}
+    yield common.choice(study, settings.WEIGHT, t("Row weights"), weights)
+
+
+def methods(study: Study, t: Translator) -> str:
+    rows = study.fit.observed
+    if rows is None:
+        return ""
+    told = []
+    if (column := study[settings.FILTER_COLUMN]) is not None and (values := study[settings.FILTER_VALUES]):
+        told.append(t("Only rows with {column} = {levels} were analysed.", column=column, levels=values))
+    if excluded := [name for name, role in study[settings.ROW_ROLES].items() if role == "excluded"]:
+        told.append(t("These rows were left out: {names}.", names=excluded))
+    codes = {notice.code for notice in study.fit.notices}
+    if codes & {"sparse_columns", "sparse_rows"}:
+        told.append(t("Columns and then rows with more than half their values missing were left out."))
+    if "incomplete_rows" in codes:
+        told.append(t("Rows with missing values were left out."))
+    transforms = {
+        "log": t("Values were replaced by their natural logarithms."),
+        "log1p": t("Values x were transformed to ln(x + 1)."),
+        "row_total": t("Each row was divided by its total."),
+        "log_cpm": t("Counts were transformed to log₂(counts per million + 1)."),
+        "snv": t("Each row was normalised by the standard normal variate (SNV) transform."),
+    }
+    told.append(transforms.get(study[settings.TRANSFORM], ""))
+    if "most_variable" in codes:
+        told.append(t("The {n:,} variables of largest variance were kept.", n=len(study.fit.variables)))
+    if gaps := int(np.isnan(rows.raw)[:, rows.pipeline.columns].sum() if rows.gaps.any() else 0):
+        counts = {"n": gaps, "share": gaps / rows.x.size}
+        if rank := rows.pipeline.filler().rank:
+            template = Message(
+                "Missing values ({n:,}, or {share:.1%}) were imputed by regularised iterative PCA (Josse and Husson, "
+                "2012) of rank {rank}, chosen by cross-validation.",
+                rank=rank,
+                **counts,
+            )
+            told.append(t(template))
+        else:
+            told.append(t("Missing values ({n:,}, or {share:.1%}) were replaced by their column’s mean.", **counts))
+    if rows.weights is not None:
+        told.append(t("Rows were weighted by {column}.", column=study[settings.WEIGHT]))
+    return t.sentences(*told)
+
+
+SECTION = Section("data", Message("Data"), "data", build, sheet.SETTINGS, methods, uses_m=False)
