@@ -64,8 +64,9 @@ window.studio = (() => {
     const language = localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
     const fresh = { file: null, name: "", recipe: {}, section: "overview", language };
     const tab = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const restored = advance({ ...fresh, ...JSON.parse(sessionStorage.getItem("state")), tab });
-    document.dispatchEvent(new Event("studio:ready"));
+    const kept = JSON.parse(sessionStorage.getItem("state"));
+    const restored = advance({ ...fresh, ...kept, tab });
+    if (!kept && document.getElementById("main").dataset.given) commands.example("given");
     return restored;
   }
 
@@ -103,6 +104,11 @@ window.studio = (() => {
     redo: () => travel(future, past),
     home: () => state.file && change({ file: null, name: "", recipe: {} }),
     retry: () => show({}),
+    async deleteData() {
+      if (!confirm(studio.word("delete")) || !(await studio.post("/delete", { files: studio.uploads() }))) return;
+      past.length = future.length = 0;
+      show({ file: null, name: "", recipe: {} });
+    },
     language(language) {
       localStorage.setItem("language", language);
       show({ language });

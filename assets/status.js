@@ -25,16 +25,16 @@ studio.status = (() => {
       const { done } = waiting.has("upload") ? {} : await job("GET");
       if (waiting.size && !waiting.has("upload")) display("working", done);
     } catch {
-      idle("page");
-      offline();
+      // The request that is being waited for fails too, and says so.
     }
+    clearTimeout(timer);
     timer = waiting.size ? setTimeout(poll, 300) : undefined;
   }
 
   function busy(what, abort) {
     waiting.set(what, abort);
     document.body.dataset.busy = "";
-    if (alert.querySelector("[data-command=retry]")) alert.hidden = true;
+    if (what === "page" && alert.querySelector("[data-command=retry]")) alert.hidden = true;
     timer ??= setTimeout(poll, SHOWN_AFTER_MS);
   }
 
@@ -53,29 +53,44 @@ studio.status = (() => {
     alert.hidden = false;
   }
 
-  function offline() {
+  function fail(word) {
     refuse('<div class="notice warning"><span></span><button type="button" class="btn btn-sm btn-link" data-command="retry"></button></div>');
-    alert.querySelector("span").textContent = studio.word("offline");
+    alert.querySelector("span").textContent = studio.word(word);
     alert.querySelector("[data-command]").textContent = studio.word("retry");
   }
 
   alert.onclick = ({ target }) => (alert.hidden = target.matches("button"));
   cancel.onclick = () => (waiting.forEach((abort) => abort?.()), job("DELETE"));
-  return { busy, idle, display, refuse, offline, dismiss: () => (alert.hidden = true) };
+  return { busy, idle, display, refuse, fail, dismiss: () => (alert.hidden = true) };
 })();
 
-// POST the state and `more`. Gives the reply, or nothing once a refusal is shown.
-studio.post = async (url, more = {}) => {
-  const headers = { "Content-Type": "application/json", "X-Language": studio.state().language };
-  const request = {};
-  studio.status.busy(request);
+// Gives the reply, or nothing once the user has been told why not.
+studio.request = async (url, options) => {
   try {
-    const reply = await fetch(url, { method: "POST", headers, body: JSON.stringify({ ...studio.state(), ...more }) });
+    const reply = await fetch(url, { ...options, headers: { ...options.headers, "X-Language": studio.state().language } });
     if (reply.ok) return reply;
-    studio.status.refuse((await reply.json()).refusal);
-  } catch {
-    studio.status.offline();
-  } finally {
-    studio.status.idle(request);
+    if (reply.status === 422) studio.status.refuse((await reply.json()).refusal);
+    else studio.status.fail("failed");
+  } catch (error) {
+    if (error.name !== "AbortError") studio.status.fail("offline");
   }
 };
+
+// POST the state and `more`.
+studio.post = async (url, more = {}) => {
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ ...studio.state(), ...more }) };
+  studio.status.busy(request);
+  const reply = await studio.request(url, request);
+  setTimeout(studio.status.idle, 0, request);
+  return reply;
+};
+
+// Dash has no hook for a callback whose request fails; unwatched, the page would wait for ever.
+window.fetch = ((fetch) => (url, options) => {
+  const replying = fetch(url, options);
+  if (String(url).includes("_dash-update-component")) {
+    const giveUp = (word) => (studio.status.idle("page"), studio.status.fail(word));
+    replying.then((reply) => reply.ok || giveUp("failed"), () => giveUp("offline"));
+  }
+  return replying;
+})(window.fetch);

@@ -1,36 +1,49 @@
-// Files in: chosen, dropped or pasted, and streamed to the server with progress.
+// Files in: chosen, dropped or pasted, and sent to the server in pieces, with progress.
 (() => {
+  const PIECE_BYTES = 8 << 20;
   const picker = Object.assign(document.createElement("input"), { type: "file", id: "file-picker", hidden: true });
   document.body.append(picker);
 
-  function upload(file) {
-    const request = new XMLHttpRequest();
-    studio.status.dismiss();
-    studio.status.busy("upload", () => request.abort());
-    return new Promise((resolve) => {
-      request.open("PUT", "/files");
-      request.setRequestHeader("X-Language", studio.state().language);
-      request.responseType = "json";
-      request.upload.onprogress = ({ loaded, total }) => loaded < total && studio.status.display("uploading", loaded / total);
-      request.onerror = studio.status.offline;
-      request.onloadend = () => {
-        if (request.response?.refusal) studio.status.refuse(request.response.refusal);
-        resolve(request.response?.file && { file: request.response.file, name: file.name });
-        setTimeout(studio.status.idle, 0, "upload");
-      };
-      request.send(file);
-    });
+  // Every file that this tab put on the server, so that all of them can be deleted.
+  studio.uploads = () => JSON.parse(sessionStorage.getItem("uploads")) ?? [];
+  function remember({ file, recipe = {} }) {
+    const files = [...studio.uploads(), file, ...Object.values(recipe).map((value) => value.file)];
+    sessionStorage.setItem("uploads", JSON.stringify([...new Set(files.filter(Boolean))]));
   }
 
-  async function adopt(url, body) {
+  async function upload(file) {
+    const cancelling = new AbortController();
+    const uploaded = { file: "", name: file.name };
+    studio.status.dismiss();
+    studio.status.busy("upload", () => cancelling.abort());
+    try {
+      for (let offset = 0; !offset || offset < file.size; offset += PIECE_BYTES) {
+        if (offset) studio.status.display("uploading", offset / file.size);
+        const piece = { method: "PUT", body: file.slice(offset, offset + PIECE_BYTES), signal: cancelling.signal };
+        const reply = await studio.request(`/files?size=${file.size}&offset=${offset}&file=${uploaded.file}`, piece);
+        if (!reply) return;
+        uploaded.file = (await reply.json()).file;
+      }
+      remember(uploaded);
+      return uploaded;
+    } finally {
+      setTimeout(studio.status.idle, 0, "upload");
+    }
+  }
+
+  async function open(uploading) {
     studio.status.busy("opening");
-    const opened = await (await studio.post(url, body))?.json();
+    const uploaded = await uploading;
+    const opened = uploaded && (await (await studio.post("/open", { recipe: {}, ...uploaded }))?.json());
     if (opened?.refusal) studio.status.refuse(opened.refusal);
-    else if (opened) studio.change({ section: "overview", ...opened });
+    else if (opened) {
+      remember(opened);
+      studio.change({ section: "overview", ...opened });
+    }
     studio.status.idle("opening");
   }
 
-  studio.open = (uploaded) => uploaded && adopt("/open", { recipe: {}, ...uploaded });
+  studio.open = open;
   studio.chooseFile = (then) => {
     chosen = then;
     picker.click();
@@ -46,7 +59,7 @@
 
   Object.assign(studio.commands, {
     open: () => studio.chooseFile(studio.open),
-    example: (key) => (studio.status.dismiss(), adopt(`/examples/${key}`)),
+    example: (key) => (studio.status.dismiss(), open(studio.post(`/examples/${key}`).then((reply) => reply?.json()))),
     attach: (key) => studio.chooseFile((uploaded) => uploaded && studio.edit({ [key]: null }, { [key]: uploaded })),
   });
 

@@ -1,16 +1,19 @@
 """Wiring only: browser events to the Recipe, and the Recipe to the page."""
 
+from pathlib import Path
+
 from dash import Dash
 
-from callbacks import downloads, figures, files, grid, page
+from callbacks import downloads, figures, files, grid, guard, page
 from pca_studio.jobs import Jobs
 from pca_studio.workspace import Workspace
 
 
-def register(app: Dash, workspace: Workspace) -> None:
+def register(app: Dash, workspace: Workspace, token: str | None, given: Path | None) -> None:
     jobs = Jobs()
+    guard.register(app.server, token)
     page.register(app, workspace, jobs)
     grid.register(app, workspace)
-    files.register(app.server, workspace, jobs)
+    files.register(app.server, workspace, jobs, given)
     downloads.register(app.server, workspace, jobs)
     figures.register(app.server, workspace, jobs)

@@ -1,9 +1,11 @@
-"""Routes that take files in. Uploads stream to disk: Dash's own component would hold them in the page."""
+"""Routes that take files in. Uploads come in pieces: Dash's own component would hold them whole in the page."""
 
+from pathlib import Path
 from typing import Any
 
 from flask import Flask, abort, request
 
+from pca_studio import project
 from pca_studio.examples import EXAMPLES, example_path
 from pca_studio.exports.markup import notice_html
 from pca_studio.jobs import Jobs
@@ -14,7 +16,7 @@ from pca_studio.workspace import Workspace
 Reply = dict[str, Any]
 
 
-def register(server: Flask, workspace: Workspace, jobs: Jobs) -> None:
+def register(server: Flask, workspace: Workspace, jobs: Jobs, given: Path | None) -> None:
     def translator() -> Translator:
         return Translator(request.headers.get("X-Language", "en"))
 
@@ -24,29 +26,48 @@ def register(server: Flask, workspace: Workspace, jobs: Jobs) -> None:
 
     @server.put("/files")
     def upload() -> Reply:
-        return {"file": workspace.add(request.stream)}
+        file_id = request.args.get("file") or workspace.begin(max(0, request.args.get("size", 0, int)))
+        if workspace.write(file_id, request.args.get("offset", 0, int), request.get_data()):
+            workspace.finish(file_id)
+        return {"file": file_id}
 
     @server.post("/examples/<key>")
     def example(key: str) -> Reply:
-        if key not in EXAMPLES:
-            abort(404)
-        with example_path(key).open("rb") as file:
-            return {"file": workspace.add(file), "name": example_path(key).name, "recipe": EXAMPLES[key].recipe}
+        """Each browser gets a copy of its own, also of the file given on the command line."""
+        path = example_path(key) if key in EXAMPLES else given or abort(404)
+        with path.open("rb") as file:
+            return {
+                "file": workspace.add(file),
+                "name": path.name,
+                "recipe": EXAMPLES[key].recipe if key in EXAMPLES else {},
+            }
 
     @server.post("/open")
     def open_file() -> Reply:
         """Try a file before the page turns to it, so that a bad one leaves the previous analysis in place."""
         state = request.get_json()
-        opened = {"file": state["file"], "name": state["name"]}
+        opened = {key: state[key] for key in ("file", "name", "recipe")}
+        if project.is_project(path := workspace.path(state["file"])):
+            try:
+                with jobs.running(state["tab"]):
+                    return project.unpack(path, workspace.add, workspace.study)
+            finally:
+                workspace.delete(state["file"])
         try:
             with jobs.running(state["tab"]):
-                workspace.study(state).fit  # noqa: B018
+                workspace.study(opened).fit  # noqa: B018
         except InputError as error:
             if error.code != "needs_n":
-                if not error.notice.fixes and error.code != "expired":
+                if not error.notice.fixes:
                     workspace.delete(state["file"])
                 return {"refusal": notice_html(error.notice, translator(), opened)}
-        return opened | {"recipe": state.get("recipe", {})}
+        return opened
+
+    @server.post("/delete")
+    def delete() -> Reply:
+        for file_id in request.get_json()["files"]:
+            workspace.delete(file_id)
+        return {}
 
     @server.get("/jobs/<tab>")
     def progress(tab: str) -> Reply:

@@ -48,4 +48,9 @@ def register(app: Dash, workspace: Workspace, jobs: Jobs) -> None:
             return page.header(t), page.start(t, error.notice), revision
         section = section_named(state["section"])
         with jobs.running(state["tab"]):
-            return page.header(t, state["name"], section), page.section_page(section, view), revision
+            try:
+                content = page.section_page(section, view)
+            except Exception as error:  # the navigation and Undo must outlive any fault in one section
+                app.server.logger.exception("The section %s failed", section.key)
+                content = page.failure(t, out_of_memory=isinstance(error, MemoryError))
+        return page.header(t, state["name"], section), content, revision

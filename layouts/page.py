@@ -16,19 +16,20 @@ from pca_studio.analyses.selection import selected_names
 from pca_studio.blocks import Block
 from pca_studio.controls import Controls, Number
 from pca_studio.exports.markup import notice_html
-from pca_studio.locale import LANGUAGES, Translator
+from pca_studio.locale import LANGUAGES, Message, Translator
 from pca_studio.notices import InputError, Notice
 from pca_studio.sections import SECTIONS
 from pca_studio.sections.section import GROUPS, Section
 
 
-def shell() -> Component:
+def shell(opens_a_file: bool) -> Component:
     # A hidden plot makes the browser fetch plotly.js while the start screen shows.
     blank: Any = {"data": [{"x": [0], "y": [0], "text": ["0"]}], "layout": {"annotations": [{"text": "0"}]}}
     warm_up = html.Div(
         dcc.Graph(figure=blank, config={"displayModeBar": False}), className="warm-up", **attributes(aria_hidden="true")
     )
-    return html.Div([dcc.Store(id="state"), html.Header(id="header"), html.Main(id="main"), warm_up])
+    main = html.Main(id="main", **attributes(data_given="true" if opens_a_file else None))
+    return html.Div([dcc.Store(id="state"), html.Header(id="header"), main, warm_up])
 
 
 def header(t: Translator, file_name: str = "", current: Section | None = None) -> list[Component]:
@@ -52,6 +53,8 @@ def header(t: Translator, file_name: str = "", current: Section | None = None) -
         "copied": t("Copied"),
         "pasted": t("Pasted cells"),
         "retry": t("Try again"),
+        "delete": t("Delete the files that you opened here? Your originals and saved exports are not touched."),
+        "failed": t("Something went wrong inside PCA Studio. Your data and settings are kept."),
         "offline": t("The server cannot be reached. Your settings are kept."),
     }
     return [*parts, html.Div(switch, id="words", **attributes(data_words=words))]
@@ -63,6 +66,13 @@ def _tab(title: str, section: str, current: bool) -> Component:
 
 def start(t: Translator, notice: Notice | None = None) -> list[Component]:
     return [*([markup(notice_html(notice, t))] if notice else []), start_screen(t)]
+
+
+def failure(t: Translator, out_of_memory: bool) -> list[Component]:
+    message = Message("Something went wrong inside PCA Studio. Your data and settings are kept.")
+    if out_of_memory:
+        message = Message("There is not enough memory for this. Use fewer rows or columns.")
+    return [markup(notice_html(Notice("failed", message, level="warning"), t))]
 
 
 def section_page(section: Section, view: View) -> list[Component]:

@@ -183,7 +183,8 @@ def _preparation_notices(subset: Subset, pipeline: Pipeline, variables: pd.Index
     share = model.variances[largest] / model.total_variance
     if steps.scaling != "standardize" and share > max(0.5, 1.5 / len(variables)):
         message = Message(
-            "{name} holds {share:.0%} of all variance, so it dominates the components. If the units differ, standardise.",
+            "{name} holds {share:.0%} of all variance, so it dominates the components. "
+            "If the units differ, standardise.",
             name=variables[largest],
             share=share,
         )

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from pca_studio.subset import take
 from pca_studio.tables import Table
 
 T = TypeVar("T")
-Data = str | os.PathLike[str] | Table | pd.DataFrame
+Data: TypeAlias = str | os.PathLike[str] | Table | pd.DataFrame
 _SCORE_COLUMNS_AT_ONCE = 5
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from pca_studio import settings
+from pca_studio.analyses.stability import cautions
 from pca_studio.blocks import Block, Paragraph, Size, Tabular
 from pca_studio.charts.plane import biplot, score_plot
 from pca_studio.charts.variance import cumulative_plot, scree_plot
@@ -26,6 +27,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         yield replace(score_plot(study, t), size="tall")
     yield Paragraph(_finding(study, t), "finding")
     yield from study.notices
+    yield from cautions(study)
     size: Size = "third" if study.m <= 3 and has_rows else "half"
     yield replace(variance_table(study, t), size=size)
     yield replace(loading_table(study, t), size=size)

@@ -16,7 +16,7 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, url):
+def visit(browser, url, caplog):
     """Opens the dashboard in a new browser profile. Afterwards its console must be clean and its requests local."""
     opened = []
 
@@ -25,6 +25,9 @@ def visit(browser, url):
         return opened[-1]
 
     yield open_dashboard
+    assert [
+        record.exc_text or record.message for record in caplog.get_records("call") if record.levelname == "ERROR"
+    ] == []
     for dashboard in opened:
         dashboard.context.close()
         assert dashboard.errors == []

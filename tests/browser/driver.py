@@ -8,7 +8,9 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 from waitress import create_server
 
-from app import create_app
+from app import SERVER_OPTIONS, create_app
+from pca_studio.sections import SECTIONS, section_named
+from pca_studio.workspace import Workspace
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SETTLED = """() => document.querySelector('#words') && !('busy' in document.body.dataset) &&
@@ -18,7 +20,7 @@ SETTLED = """() => document.querySelector('#words') && !('busy' in document.body
 
 @contextmanager
 def serving(folder):
-    server = create_server(create_app(Path(folder)).server, host="127.0.0.1", port=0, threads=8)
+    server = create_server(create_app(Workspace(Path(folder))).server, host="127.0.0.1", port=0, **SERVER_OPTIONS)
     threading.Thread(target=server.run, daemon=True).start()
     yield f"http://127.0.0.1:{server.effective_port}/"
 
@@ -38,7 +40,7 @@ class Dashboard:
     def __init__(self, browser, url, locale="en-GB", width=1366, height=768):
         self.context = browser.new_context(locale=locale, viewport={"width": width, "height": height})
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(30_000)
         self.errors, self.requests = [], []
         self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -67,8 +69,6 @@ class Dashboard:
         return self.settle()
 
     def go(self, section):
-        from pca_studio.sections import SECTIONS, section_named
-
         first = next(other.key for other in SECTIONS if other.group == section_named(section).group)
         for key in dict.fromkeys([first, section]):
             self.page.locator(f"nav [data-section={key}]").last.click()

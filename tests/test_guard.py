@@ -1,0 +1,47 @@
+"""Who gets in. These call the application directly and open no socket."""
+
+import pytest
+
+from app import create_app
+from pca_studio.workspace import Workspace
+from tests import reference
+
+
+@pytest.fixture
+def client(tmp_path):
+    return lambda token=None: create_app(Workspace(tmp_path), token).server.test_client()
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "127.0.0.1:8050", "Origin": "http://127.0.0.1:8050"}, 200),
+        ({"Host": "[::1]:8050"}, 200),
+        ({"Host": "rebound.example:8050", "Origin": "http://rebound.example:8050"}, 403),
+        ({"Host": "localhost.example"}, 403),
+        ({"Host": "127.0.0.1:8050", "Origin": "http://other.example"}, 403),
+        ({"Host": "127.0.0.1:8050", "Origin": "http://127.0.0.1:9000"}, 403),
+        ({"Host": "127.0.0.1:8050", "Origin": "null"}, 403),
+        ({"Host": "127.0.0.1:8050", "Sec-Fetch-Site": "cross-site"}, 403),
+    ],
+)
+def test_only_the_dashboards_own_page_is_answered(client, headers, status):
+    assert client().post("/examples/iris", headers=headers).status_code == status
+
+
+def test_a_token_admits_its_browser_alone(client):
+    student = client("secret")
+    assert student.get("/").status_code == 403
+    assert student.get("/?token=错").status_code == 403
+    assert student.get("/?token=secret").headers["Location"] == "/"
+    assert student.post("/examples/iris").status_code == 200
+    assert client("secret").post("/examples/iris").status_code == 403
+
+
+def test_a_recipe_cannot_name_a_file_on_the_server(client):
+    browser = client()
+    state = browser.post("/examples/usarrests").json | {"section": "overview", "language": "en", "tab": "a"}
+    state["recipe"] = {"annotations": {"file": str(reference.path("weighted"))}, "roles": {"Income": "variable"}}
+    loadings = browser.post("/tables/loading_table", json=state).text
+    assert "Murder" in loadings
+    assert "Income" not in loadings
