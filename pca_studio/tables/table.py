@@ -22,6 +22,7 @@ class ReadOptions:
     decimal: str | None = None
     transpose: bool | None = None
     keep_totals: bool | None = None
+    keep_codes: bool | None = None  # -999 and its like are numbers, not gaps
     matrix: bool | None = None  # the file is a correlation or covariance matrix
 
 
@@ -38,6 +39,7 @@ class Table:
     options: ReadOptions = field(default_factory=ReadOptions)  # as used, guesses filled in
     sheets: tuple[str, ...] = ()
     bad_cells: Mapping[tuple[int, str], str] = field(default_factory=dict)  # (row position, column) -> its text
+    annotations: tuple[str, ...] = ()  # numeric columns joined from a second file
 
     @property
     def values(self) -> pd.DataFrame:

@@ -1,0 +1,173 @@
+"""The last step for every source: columns get their roles and rows their names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pca_studio.locale import Message, plural
+from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.tables.grid import Cells, as_cells
+from pca_studio.tables.matrix import as_matrix
+from pca_studio.tables.roles import Columns, Guess, guess_roles
+from pca_studio.tables.spelling import Style, as_text, named_apart
+from pca_studio.tables.table import ReadOptions, Role, Table
+
+_MISSING_TEXT = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "<NA>"]
+_MISSING_CODES = (-99.0, -99.9, -99.99, -999.0, -999.9, -999.99, -9999.0, -99999.0)
+
+
+def assemble(
+    columns: Columns,
+    odd: NDArray[Any],
+    options: ReadOptions,
+    notices: Sequence[Notice],
+    *,
+    side: bool,
+    index: pd.Index | None = None,
+) -> Table:
+    """`odd` are the cells that are not numbers, by position in `columns.values`. `index` is a DataFrame's own."""
+    if not len(columns.values):
+        raise InputError("no_rows", Message("The table has no rows of data."))
+    labelled = index is not None and not isinstance(index, pd.RangeIndex)
+    row_labels = index if labelled else next(iter(columns.texts.values()), ())
+    same_names = len(columns.values) == len(columns.numeric) and list(map(as_text, row_labels)) == columns.numeric  # type: ignore[arg-type]
+    matrix, matrix_notices = (None, []) if side else as_matrix(columns.values, same_names, options.matrix)
+    if matrix is not None:
+        columns.values, columns.declared, odd = matrix, dict.fromkeys(columns.numeric), odd[:0]
+    guess = guess_roles(columns, labelled, side or matrix is not None)
+
+    label = guess.label
+    if labelled:
+        assert index is not None
+        label = " ".join(str(name) for name in index.names if name is not None)
+        row_names = _row_names(as_cells(map(_index_text, index)), None)
+    elif label is not None:
+        labels = _text_of(columns, label)
+        row_names = _row_names(labels, _text_of(columns, guess.period) if guess.period else None, guess)
+        if index is None:
+            index = pd.Index(labels, dtype="str", name=None if label in columns.unnamed else label)
+        label = "" if label in columns.unnamed else label
+    else:
+        row_names = pd.RangeIndex(1, len(columns.values) + 1)
+    index = row_names if index is None else index
+
+    bad_cells = {(row, columns.numeric[j]): text.strip() for row, j, _, text in odd.tolist()}
+    texts = {name: _with_gaps(cells, name == guess.label) for name, cells in columns.texts.items()}
+    return Table(
+        numbers=pd.DataFrame(columns.values, index, pd.Index(columns.numeric, dtype="str"), copy=False),
+        texts=pd.DataFrame(texts, index=index, copy=False),
+        roles=guess.roles,
+        row_names=row_names,
+        label=label,
+        notices=(*notices, *matrix_notices, *guess.notices, *_cell_notices(odd, columns.numeric, row_names)),
+        options=replace(options, matrix=matrix is not None),
+        bad_cells=bad_cells,
+    )
+
+
+def relabel(table: Table, column: str) -> Table:
+    """Name the rows by another column. The former label stays as a column."""
+    labels = table.text(column).fillna("").to_numpy(dtype=object)
+    index = pd.Index(labels, dtype="str", name=column)
+    roles: dict[str, Role] = {name: "ignored" if role == "label" else role for name, role in table.roles.items()}
+    return replace(
+        table,
+        numbers=table.numbers.set_axis(index),
+        texts=table.texts.set_axis(index),
+        roles=roles | {column: "label"},
+        row_names=_row_names(labels, None),
+        label=column,
+    )
+
+
+def blank_missing_codes(columns: Columns) -> list[Notice]:
+    """-999 far below every other value of its column stands for a gap."""
+    lowest = np.fmin.reduce(columns.values, initial=np.inf)
+    found: dict[str, float] = {}
+    for j in np.flatnonzero(np.isin(lowest, _MISSING_CODES)).tolist():
+        values = columns.values[:, j]
+        others = values[values > lowest[j]]
+        if len(others) > 2 and others.min() > lowest[j] / 10 and others.min() - lowest[j] > np.ptp(others) / 2:
+            values[values == lowest[j]] = np.nan
+            found[columns.numeric[j]] = lowest[j]
+    if not found:
+        return []
+    codes = [f"{code:g}" for code in sorted(set(found.values()))]
+    message = Message("In {names}, {codes} was read as a code for a missing value.", names=list(found), codes=codes)
+    return [Notice("missing_codes", message, (Fix(Message("Read it as a number"), {"keep_codes": True}),))]
+
+
+def _index_text(entry: object) -> str:
+    return " ".join(map(as_text, entry)) if isinstance(entry, tuple) else as_text(entry)
+
+
+def _text_of(columns: Columns, name: str) -> Cells:
+    if name in columns.texts:
+        return columns.texts[name]
+    values = columns.values[:, columns.numeric.index(name)]
+    if (np.abs(values) < 2**53).all() and (values == np.floor(values)).all():
+        return as_cells(map(str, values.astype(np.int64).tolist()))
+    return as_cells(map(as_text, values.tolist()))
+
+
+def _row_names(labels: Cells, periods: Cells | None, guess: Guess | None = None) -> pd.Index:
+    names = labels if periods is None else labels + " " + periods
+    if guess and guess.distinct_labels:
+        return pd.Index(names, dtype="str")
+    if (blank := np.flatnonzero(names == "")).size:
+        names = names.copy()
+        names[blank] = as_cells(map(str, (blank + 1).tolist()))
+    return pd.Index(named_apart(names.tolist()), dtype="str")
+
+
+def _with_gaps(cells: Cells, is_label: bool) -> Any:
+    text = pd.array(cells, dtype="str")
+    if is_label:
+        gaps = cells == ""
+    else:
+        # Among two-letter codes, NA is Namibia or North America.
+        codes = all(re.fullmatch(r"[A-Z]{2}|", cell) for cell in cells[:100])
+        gaps = text.isin([""] if codes else _MISSING_TEXT)
+    text[gaps] = np.nan
+    return text
+
+
+def _cell_notices(odd: NDArray[Any], names: list[str], row_names: pd.Index) -> list[Notice]:
+    def places(cells: NDArray[Any]) -> list[Message]:
+        return [
+            Message(
+                "“{text}” (row {row}, column {column})",
+                text=text.strip()[:40],
+                row=str(row_names[row]),
+                column=names[j],
+            )
+            for row, j, _, text in cells[:5].tolist()
+        ]
+
+    def leave_out(cells: NDArray[Any]) -> tuple[Fix]:
+        affected = [names[j] for j in np.unique(cells["column"]).tolist()]
+        return (Fix(Message("Leave out {names}", names=affected), {"roles": dict.fromkeys(affected, "ignored")}),)
+
+    notices = []
+    if len(limit := odd[odd["style"] == Style.LIMIT]):
+        message = plural(
+            "One cell is below or above a detection limit and counts as missing: {cells}.",
+            "{n:,} cells are below or above a detection limit and count as missing, such as {cells}.",
+            len(limit),
+            cells=places(limit),
+        )
+        notices.append(Notice("detection_limit", message, leave_out(limit), "warning"))
+    if len(bad := odd[odd["style"] != Style.LIMIT]):
+        message = plural(
+            "One cell is not a usable number and counts as missing: {cells}.",
+            "{n:,} cells are not usable numbers and count as missing, such as {cells}.",
+            len(bad),
+            cells=places(bad),
+        )
+        notices.append(Notice("bad_cells", message, leave_out(bad), "warning"))
+    return notices

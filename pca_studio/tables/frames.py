@@ -1,0 +1,119 @@
+"""Sources whose columns are already named and typed: DataFrames, and SPSS and Stata files."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_studio.tables import cleaning
+from pca_studio.tables.assembly import assemble
+from pca_studio.tables.decimal_marks import read_numbers
+from pca_studio.tables.formats import damaged
+from pca_studio.tables.grid import Cells, Grid, as_cells
+from pca_studio.tables.headers import unique_names
+from pca_studio.tables.limits import check_shape
+from pca_studio.tables.roles import Columns, Kind
+from pca_studio.tables.spelling import Style, as_text, parse
+from pca_studio.tables.table import ReadOptions, Table
+
+
+def table_from_frame(frame: pd.DataFrame, matrix: bool | None = None) -> Table:
+    """Guess the roles of a DataFrame's columns. Its rows and its index stay as they are."""
+    return _from_frame(frame, ReadOptions(matrix=matrix), False, frame.index, {}, {})
+
+
+def read_statistical(path: Path, stata: bool, options: ReadOptions, side: bool) -> Table:
+    import pyreadstat
+
+    read: Any = pyreadstat.read_dta if stata else pyreadstat.read_sav
+
+    def load(**settings: Any) -> Any:
+        try:
+            with path.open("rb") as file:
+                return read(file, encoding=options.encoding, **settings)
+        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as error:
+            raise damaged(error) from error
+
+    _, about = load(metadataonly=True)
+    check_shape(about.number_rows or 0, about.number_columns)
+    frame, about = load()
+    groups = _labelled_groups(frame, about.variable_value_labels, about.variable_measure)
+    texts = {
+        name: as_cells(about.variable_value_labels[name].get(code) or as_text(code) for code in frame[name].tolist())
+        for name in groups
+    }
+    declared: dict[str, Kind | None] = {name: "code" for name in groups}
+    return _from_frame(frame, options, side, None, texts, declared)
+
+
+def _labelled_groups(
+    frame: pd.DataFrame, labels: Mapping[str, Mapping[Any, str]], levels: Mapping[str, str]
+) -> list[str]:
+    """Columns whose value labels name groups. The items of a rating scale are labelled too, but share their labels."""
+    sharing = Counter(tuple(meanings.values())[:2] for meanings in labels.values())
+    return [
+        name
+        for name, meanings in labels.items()
+        if frame[name].dtype.kind in "fiuO"
+        and frame[name].dropna().isin(list(meanings)).all()
+        and sharing[tuple(meanings.values())[:2]] < 3
+        and (levels.get(name) != "ordinal" and (levels.get(name) != "scale" or len(meanings) < 5))
+    ]
+
+
+def _from_frame(
+    frame: pd.DataFrame,
+    options: ReadOptions,
+    side: bool,
+    index: pd.Index | None,
+    code_texts: Mapping[str, Cells],
+    declared: Mapping[str, Kind | None],
+) -> Table:
+    check_shape(*frame.shape)
+    given = [" ".join(map(as_text, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns]
+    names, notices = unique_names(given)
+    typed = np.array([dtype.kind in "fiu" for dtype in frame.dtypes], dtype=bool)
+    cells = {j: _cells(frame.iloc[:, j]) for j in np.flatnonzero(~typed).tolist()}
+    spelled = [
+        j for j in cells if not isinstance(frame.dtypes.iloc[j], pd.CategoricalDtype) and _holds_numbers(cells[j])
+    ]
+    numeric = sorted([*np.flatnonzero(typed).tolist(), *spelled])
+    numeric_names = [names[j] for j in numeric]
+    values = (frame if typed.all() else frame.iloc[:, np.flatnonzero(typed)]).to_numpy(np.float64, na_value=np.nan)
+
+    def read(mark: str) -> Grid:
+        grid = Grid(np.empty((len(frame), len(numeric))))
+        grid.values[:, typed[numeric]] = values
+        grid.put(np.column_stack([cells[j] for j in spelled]), np.flatnonzero(~typed[numeric]), mark)
+        return grid
+
+    if spelled:
+        grid, mark, mark_notices = read_numbers(read, numeric_names, options.decimal, None)
+        notices += mark_notices + cleaning.spelling_notices(grid, numeric_names)
+        options = replace(options, decimal=mark)
+    else:
+        grid = Grid(values.view())
+        grid.values.flags.writeable = False  # it may be the caller's own memory
+    cleaning.mark_infinities(grid)
+    texts = {
+        names[j]: as_cells(map(as_text, column))
+        for j, column in cells.items()
+        if j not in spelled
+        or any(isinstance(cell, str) and cell[:1] == "0" and cell[1:].isdigit() for cell in column[:100])
+    }
+    unnamed = {name for name, old in zip(names, given, strict=True) if not old}
+    columns = Columns(names, unnamed, numeric_names, grid.values, texts | dict(code_texts), declared)
+    return assemble(columns, grid.odd, options, notices, side=side, index=index)
+
+
+def _cells(column: "pd.Series[Any]") -> Cells:
+    return np.where(column.isna().to_numpy(), "", column.to_numpy(dtype=object))
+
+
+def _holds_numbers(cells: Cells) -> bool:
+    styles = [parse(as_text(cell))[1] for cell in cells[:: len(cells) // 500 + 1]]
+    return sum(style <= Style.OTHER_MARK for style in styles) > styles.count(Style.WORD)

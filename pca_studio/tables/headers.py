@@ -1,0 +1,51 @@
+"""Column names from the rows of a header."""
+
+from pca_studio.locale import Message
+from pca_studio.notices import Fix, Notice
+from pca_studio.tables import vocabulary
+from pca_studio.tables.layout import Layout
+from pca_studio.tables.spelling import named_apart
+
+CORNER = "#"  # stands for the blank cell above the row names
+
+
+def is_unit_row(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    units = sum(bool(vocabulary.UNIT.fullmatch(cell)) for cell in filled[:100])
+    return bool(filled) and (filled[0] in vocabulary.UNIT_HEADING or units > len(filled[:100]) / 2)
+
+
+def header_names(layout: Layout) -> tuple[list[str], list[Notice]]:
+    """One name for each column, "" where there is none."""
+    rows = layout.header
+    if len(rows) < 2:
+        return (rows[0] if rows else [""] * layout.width), []
+    first, last = layout.header_row, layout.header_row + len(rows) - 1
+    fixes = tuple(Fix(Message("Use row {row} as the header", row=row), {"header_row": row}) for row in (first, last))
+    without_units, names = _joined(rows[:-1]), _joined(rows)
+    if is_unit_row(rows[-1]) and len(set(without_units)) >= len(set(names)):
+        return without_units, [
+            Notice("unit_row", Message("Row {row} holds units and was skipped.", row=last), fixes[1:])
+        ]
+    message = Message("Rows {first} to {last} were joined to name the columns.", first=first, last=last)
+    return names, [Notice("joined_header", message, fixes)]
+
+
+def _joined(rows: list[list[str]]) -> list[str]:
+    return [" ".join(dict.fromkeys(filter(None, levels))) for levels in zip(*rows, strict=True)]
+
+
+def unique_names(names: list[str]) -> tuple[list[str], list[Notice]]:
+    """A column with no name is called by its position."""
+    given = [name for name in names if name]
+    apart = named_apart(given)
+    notices = []
+    if apart is not given:
+        renamed = [new for old, new in zip(given, apart, strict=True) if old != new]
+        message = Message("Repeated column names were told apart: {names}.", names=renamed)
+        notices.append(Notice("repeated_names", message))
+    if len(given) == len(names):
+        return apart, notices
+    positions = [CORNER if given and not j else str(j + 1) for j, name in enumerate(names) if not name]
+    real, made = iter(apart), iter(named_apart(positions, taken=apart))
+    return [next(real if name else made) for name in names], notices

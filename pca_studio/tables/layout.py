@@ -1,0 +1,277 @@
+"""Where the header and the data begin, judged from the first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_studio.locale import Message, plural
+from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.tables import vocabulary
+from pca_studio.tables.formats import empty
+from pca_studio.tables.limits import check_shape
+from pca_studio.tables.spelling import Style, mark_shown, parse, tidy
+
+HEAD_ROWS = 150
+_LEFT, _RIGHT = 60, 20  # of a wide table, only this many columns at each end are examined
+_VOTERS = 1000
+_CODE = re.compile(r"\s*(0\d+|\d{16,})\s*")  # digits that a float would not give back
+
+Merge = tuple[tuple[int, int], tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[list[str]]  # its rows, each of `width` cells
+    header_row: int  # counted from 1; 0 if there is none
+    start: int  # position of the first row under the header
+    width: int
+    text_columns: tuple[int, ...]
+    code_columns: tuple[int, ...]  # the text columns that hold digits such as 007
+    mark: str | None  # the decimal mark, if the first rows prove one
+    markers: frozenset[str]
+    notices: tuple[Notice, ...]
+
+
+class _Head:
+    """The first rows, each cell classed as a number, a word or neither."""
+
+    def __init__(self, rows: Sequence[list[str]], skip: int) -> None:
+        self.rows = rows
+        width = max(map(len, rows))
+        self.columns = np.array([j for j in range(width) if j < _LEFT or j >= width - _RIGHT], dtype=np.intp)
+        self.cells = [[row[j] if j < len(row) else "" for j in self.columns.tolist()] for row in rows]
+        parsed = np.array([[parse(cell) for cell in row] for row in self.cells])
+        self.values, self.styles = parsed[..., 0], parsed[..., 1]
+        self.filled = self.styles != Style.BLANK
+        self.comment = np.array([bool(row and vocabulary.COMMENT.match(row[0])) for row in rows])
+        number, word = self.styles <= Style.OTHER_MARK, self.styles == Style.WORD
+        counts = number.sum(axis=1)
+        counts[:skip] = 0
+        if (self.comment & (counts > 0)).sum() > (counts > 0).sum() / 2:
+            self.comment &= counts == 0  # the labels are #1, #2, ...
+        counts[self.comment] = 0
+        self.typical = counts >= (max(1, np.median(counts[counts > 0]) / 2) if counts.any() else 1)
+        numbers, words = number[self.typical].sum(axis=0), word[self.typical].sum(axis=0)
+        self.numeric = (numbers > 0) & (numbers >= words)
+        self.textual = ~self.numeric & (words > 0)
+        self.used = self.numeric | self.textual
+        self.numbers = number[:, self.numeric].sum(axis=1)
+        self.words = word[:, self.numeric].sum(axis=1)
+
+    def first_data_row(self) -> int | None:
+        """The first well-filled row of numbers, unless it is a line such as "Year, 2020" above the header."""
+        rows = np.flatnonzero(self.typical & (self.numbers > self.words))
+        if not len(rows):
+            return None
+        names = np.flatnonzero((self.words > 0.7 * self.numeric.sum()) & ~self.comment)
+        if len(names) and 0 < (rows < names[0]).sum() < (rows > names[0]).sum():
+            fill = self.filled.sum(axis=1)
+            if fill[rows[rows < names[0]]].max() < fill[names[0]]:
+                return int(rows[rows > names[0]][0])
+        return int(rows[0])
+
+    def numbers_are_names(self, row: int, under_header: bool) -> bool:
+        """Whether a row of numbers holds years, wavelengths or sample numbers and not measurements."""
+        below = np.flatnonzero(self.typical & (np.arange(len(self.rows)) > row))
+        if not len(below):
+            return False
+        present = self.numeric & ~np.isnan(self.values[row])
+        decorated = (self.styles >= Style.PERCENT) & (self.styles <= Style.FLAGGED)
+        own, rest = self.values[row, present], self.values[np.ix_(below, present)]
+        low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+        apart = np.mean(~((own >= 2 * low - high) & (own <= 2 * high - low))) > 0.6 and len(below) > 1
+        years = _are_years(own) and not _are_years(rest[0])
+        steady = _is_series(own[1 : _LEFT // 2] if len(own) > 8 else own) and not _is_series(rest[0, 1 : _LEFT // 2])
+        first = int(np.argmax(self.used))
+        unlabelled = not self.filled[row, first]
+        if under_header:
+            gaps_above = not self.filled[row - 1, self.numeric].all()
+            return (years and (unlabelled or gaps_above)) or (steady and unlabelled and self.textual[first])
+        if years or (decorated[row, present].all() and not decorated[np.ix_(below, present)].any()):
+            return True
+        corner = self.cells[row][first]
+        if len(set(own)) < len(own):
+            return False
+        if unlabelled and (self.textual[first] or steady or apart):
+            return True
+        if self.words[row] or self.textual[first]:
+            named = any(corner in words for words in (vocabulary.IDENTIFIER, vocabulary.COUNTER, vocabulary.FEATURE))
+            return bool(steady or named or (apart and corner not in vocabulary.NATIONAL_TOTAL))
+        ordered = len(own) >= 5 and abs(np.sign(np.diff(own)).sum()) == len(own) - 1
+        whole_above_fractions = (own % 1 == 0).all() and (rest % 1 > 0).mean() > 0.5
+        return bool((steady and (len(own) > 5 or whole_above_fractions)) or ((steady or ordered) and apart))
+
+    def extends_header(self, row: int, bottom: int) -> bool:
+        """Whether `row` is a higher level of the header that is under it, and not a title."""
+        filled = self.filled[row]
+        over_numbers = filled[self.numeric].sum()
+        if self.comment[row] or not over_numbers or len(self.rows[row]) < len(self.rows[bottom]) - 1:
+            return False
+        if any(vocabulary.UNIT_NOTE.match(cell.strip()) for cell in self.cells[row]):
+            return False
+        names = list(zip(*self.cells[row + 1 : bottom + 1], strict=True))
+        distinct = len({names[j] for j in np.flatnonzero(self.numeric)}) == self.numeric.sum()
+        unnamed = self.used & ~self.filled[row + 1 : bottom + 1].any(axis=0)
+        if over_numbers == 1:
+            return bool((unnamed & filled).any() and filled.sum() > 1)
+        indented = not filled[np.argmax(self.used)]
+        return bool(over_numbers >= 0.8 * self.numeric.sum() or indented or not distinct or (unnamed & filled).any())
+
+    def find_header(self) -> range:
+        """The rows of the header. An empty range starts where the data do."""
+        data = self.first_data_row()
+        if data is None:
+            fill = np.where(self.comment, 0, self.filled.sum(axis=1))
+            top = int(np.argmax(fill >= min(2, fill.max()) if fill.max() < 4 else fill > fill.max() / 2))
+            return range(top, top + 1)
+        bottom = data - 1
+        while bottom >= 0 and not self._could_name_columns(bottom):
+            bottom -= 1
+        if self.numbers_are_names(data, under_header=bottom == data - 1 >= 0):
+            bottom = data
+        elif bottom < 0:
+            if data and self.comment[data - 1] and self.words[data - 1] > self.numeric.sum() / 2:
+                return range(data - 1, data)  # "#OTU ID", or a header written by numpy
+            while data and self.numbers[data - 1] and not self.comment[data - 1] and not self._is_title(data - 1):
+                data -= 1
+            return range(data, data)
+        top = bottom
+        while top and self.extends_header(top - 1, bottom):
+            top -= 1
+        return range(top, bottom + 1)
+
+    def _is_title(self, row: int) -> bool:
+        return bool((self.styles[row, self.numeric] == Style.WORD).any() or not self.filled[row + 1].any())
+
+    def _could_name_columns(self, row: int) -> bool:
+        if self.comment[row]:
+            # A first column called "#" is no comment.
+            return self.rows[row][0].strip() == "#" and self.words[row] >= self.numeric.sum() - 1 > 0
+        if self.filled[row].sum() == 1 and self.used.sum() > 2:
+            return False
+        ragged = len(self.rows[row]) < 0.6 * len(self.rows[int(np.argmax(self.typical))])
+        return bool(self.words[row] >= max(1, self.numbers[row]) and not ragged)
+
+
+def _are_years(numbers: Floats) -> bool:
+    return len(numbers) > 1 and bool(((numbers % 1 == 0) & (numbers >= 1900) & (numbers <= 2100)).all())
+
+
+def _is_series(numbers: Floats) -> bool:
+    steps = np.diff(numbers)
+    return len(numbers) > 2 and steps[0] != 0 and bool(np.allclose(steps, steps[0], rtol=0.05, atol=0))
+
+
+def find_layout(rows: list[list[str]], header_row: int | None, merges: Sequence[Merge] = ()) -> Layout:
+    if not any(cell.strip() for row in rows for cell in row):
+        raise empty()
+    check_shape(1, max(map(len, rows)))
+    if header_row and (header_row > len(rows) or not any(rows[header_row - 1])):
+        message = Message("Row {row} is empty, so it cannot be the header.", row=header_row)
+        raise InputError("bad_header_row", message, [Fix(Message("Find the header for me"), {"header_row": None})])
+    head = _Head(rows, skip=header_row or 0)
+    with np.errstate(all="ignore"):
+        if header_row is None:
+            span = head.find_header()
+        elif header_row:
+            span = range(header_row - 1, header_row)
+        else:
+            start = int(np.argmax(head.filled.any(axis=1) & ~head.comment))
+            span = range(start, start)
+
+    body = [i for i in range(span.stop, len(rows)) if head.typical[i]] or list(range(span.stop, len(rows)))
+    lengths = Counter(len(rows[i]) for i in body)
+    length = max(lengths, key=lambda n: (lengths[n], n), default=0)
+    header = [tidy(rows[i]) for i in span]
+    notices = _header_notices(head, span) if header_row is None else []
+    if header and head.comment[span.start] and header[0][0] != "#":
+        header[0][0] = header[0][0].lstrip("#! ")
+    if header and header[0][0] == "#" and len(header[0]) == length + 1:
+        del header[0][0]
+    if header and _lacks_corner(header[0], [rows[i] for i in body], length):
+        header = [["", *row] if len(row) < length else row for row in header]
+    width = max([1, length, *map(_filled_length, header)])
+    header = [(row + [""] * width)[:width] for row in header]
+    _spread_merged(header, span.start, merges)
+
+    styles = head.styles[body]
+    numbers, words = (styles <= Style.OTHER_MARK).sum(axis=0), (styles == Style.WORD).sum(axis=0)
+    textual = (words > numbers) & (head.columns < width)
+    numeric = np.flatnonzero(~textual & (head.columns < width)).tolist()
+    codes = [int(head.columns[j]) for j in numeric if _holds_codes([head.cells[i][j] for i in body])]
+    cells = [head.cells[i][j] for i in body for j in numeric]
+    votes = Counter(mark_shown(cell) for cell in [cell for cell in cells if "," in cell or "." in cell][:_VOTERS])
+    return Layout(
+        header=header,
+        header_row=span.start + 1 if header else 0,
+        start=span.stop,
+        width=width,
+        text_columns=tuple(sorted(head.columns[textual].tolist() + codes)),
+        code_columns=tuple(codes),
+        mark=max(".,", key=lambda mark: votes[mark]) if votes["."] or votes[","] else None,
+        markers=frozenset(np.array(cells, dtype=object)[styles[:, numeric].ravel() == Style.MARKER]),
+        notices=tuple(notices),
+    )
+
+
+def _filled_length(row: list[str]) -> int:
+    length = len(row)
+    while length and not row[length - 1].strip():
+        length -= 1
+    return length
+
+
+def _lacks_corner(names: list[str], body: list[list[str]], length: int) -> bool:
+    """R writes no cell above the row names."""
+    if len(names) != length - 1 or not names[0]:
+        return False
+    reaching = sum(_filled_length(row) > _filled_length(names) for row in body)
+    return reaching > len(body) / 2 and len({row[0] for row in body if row}) > len(body) / 2
+
+
+def _holds_codes(cells: list[str]) -> bool:
+    return any(map(_CODE.fullmatch, cells)) and all(cell.strip().isdigit() for cell in cells if cell)
+
+
+def _spread_merged(header: list[list[str]], top: int, merges: Sequence[Merge]) -> None:
+    """Repeat a heading over the columns under it. Text files keep no merges, so there the blanks imply them."""
+    across = [(row - top, left, right) for (row, left), (_, right) in merges if 0 <= row - top < len(header)]
+    for row, left, right in across:
+        for column in range(left + 1, min(right + 1, len(header[row]))):
+            header[row][column] = header[row][left]
+    if across or len(header) < 2:
+        return
+    starts = [False] * len(header[0])
+    for level, cells in enumerate(header[:-1]):
+        starts = [start or bool(cell) for start, cell in zip(starts, cells, strict=True)]
+        below = [any(column) for column in zip(*header[level + 1 :], strict=True)]
+        for column in range(2, len(cells)):
+            if not starts[column] and below[column] and below[column - 1]:
+                cells[column] = cells[column - 1]
+
+
+def _header_notices(head: _Head, span: range) -> list[Notice]:
+    def use_row(row: int) -> Fix:
+        return Fix(Message("Use row {row} as the header", row=row + 1), {"header_row": row + 1})
+
+    notices = []
+    above = np.flatnonzero(head.filled[: span.start].any(axis=1)).tolist()
+    if above:
+        message = plural(
+            "One line above the table was skipped: “{text}”.",
+            "{n:,} lines above the table were skipped, starting with “{text}”.",
+            len(above),
+            text=" ".join(tidy(filter(None, head.cells[above[0]])))[:60],
+        )
+        notices.append(Notice("title_rows", message, (use_row(above[-1]),)))
+    if not span:
+        message = Message("No header was found, so the columns are named by their position.")
+        notices.append(Notice("no_header", message, (use_row(span.start),)))
+    elif len(span) == 1 and head.numbers[span.start] > head.words[span.start]:
+        message = Message("The numbers in row {row} were taken as column names.", row=span.start + 1)
+        notices.append(Notice("numeric_header", message, (Fix(Message("Read them as data"), {"header_row": 0}),)))
+    return notices

@@ -1,0 +1,49 @@
+"""How much the reader takes on. Each limit is checked before the memory is spent."""
+
+from pca_studio.locale import Message
+from pca_studio.notices import InputError
+
+MAX_BYTES = 2 * 1024**3  # of a file, and of what it unpacks to
+MAX_CELLS = 250_000_000
+MAX_ROWS = 20_000_000
+MAX_COLUMNS = 200_000
+MAX_LINE_BYTES = 32 * 1024**2
+
+# Real tables shrink 3 to 100 times when packed. Small files may do as they like.
+MAX_PACKING_RATIO = 200
+HARMLESS_BYTES = 64 * 1024**2
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        message = Message("The file is larger than the limit of {limit:g} GB.", limit=MAX_BYTES / 1024**3)
+        raise InputError("too_large", message)
+
+
+def check_unpacked(size: int, packed: int) -> None:
+    if size > MAX_BYTES or size > max(HARMLESS_BYTES, MAX_PACKING_RATIO * packed):
+        message = Message(
+            "The file is too large once unpacked: {size:,.0f} MB or more. "
+            "The limit is {limit:g} GB, and {ratio} times the file's own size.",
+            size=size / 1024**2,
+            limit=MAX_BYTES / 1024**3,
+            ratio=MAX_PACKING_RATIO,
+        )
+        raise InputError("too_large", message)
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        message = Message("The table has more rows than the limit of {limit:,}.", limit=MAX_ROWS)
+    elif columns > MAX_COLUMNS:
+        message = Message("The table has {n:,} columns; the limit is {limit:,}.", n=columns, limit=MAX_COLUMNS)
+    elif rows * columns > MAX_CELLS:
+        message = Message(
+            "The table has {rows:,} rows and {columns:,} columns; the limit is {limit:,} cells.",
+            rows=rows,
+            columns=columns,
+            limit=MAX_CELLS,
+        )
+    else:
+        return
+    raise InputError("too_large", message)

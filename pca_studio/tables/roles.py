@@ -1,0 +1,240 @@
+"""What each column is for. Numbers are variables unless both their name and their values say otherwise."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats
+from pca_studio.locale import Message
+from pca_studio.notices import Fix, Notice
+from pca_studio.tables import vocabulary
+from pca_studio.tables.grid import Cells
+from pca_studio.tables.table import Role
+
+Kind = Literal["id", "year", "date", "code", "constant", "empty", "text", "counting"]
+
+_ENDS = 15  # in a wide table, ids and codes are looked for in this many columns at each end
+_MOST_CODES = 30
+_MOST_LEVELS = 5000
+_DATE = re.compile(r"\d{4}[-/.年]\d{1,2}([-/.月]|$).*|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}.*|\d{1,2}:\d\d.*")
+_PERIOD = re.compile(r"(19|20)\d\d ?(年|年度|[-/–]\d{2,4}|-?Q[1-4])")
+
+
+@dataclass
+class Columns:
+    """The table in its final shape. A column of codes may be in both `numeric` and `texts`."""
+
+    names: list[str]
+    unnamed: set[str]
+    numeric: list[str]  # the columns of `values`
+    values: Floats
+    texts: dict[str, Cells]  # "" where blank
+    declared: Mapping[str, Kind | None] = field(default_factory=dict)  # by the file; None is a measurement
+
+
+@dataclass
+class Guess:
+    roles: dict[str, Role]
+    label: str | None
+    period: str | None  # the year that tells a panel's repeated labels apart
+    distinct_labels: bool
+    notices: list[Notice]
+
+
+def guess_roles(columns: Columns, labelled: bool, side: bool) -> Guess:
+    """`labelled`: the rows have names already. `side`: a second file, whose columns may well be constant."""
+    kinds = _numeric_kinds(columns, side)
+    for name, cells in columns.texts.items():
+        kinds.setdefault(name, _text_kind(cells))
+    n = len(columns.values)
+    counting = [name for name, kind in kinds.items() if kind == "counting"]
+    kinds = {name: kind for name, kind in kinds.items() if kind != "counting"}
+    position = {name: j for j, name in enumerate(columns.numeric)} if kinds else {}
+    cells_of = {
+        name: columns.texts[name] if name in columns.texts else columns.values[:, position[name]]
+        for name in columns.names
+        if kinds.get(name, "constant") not in ("constant", "empty")
+    }
+    levels = {name: _count_levels(cells) for name, cells in cells_of.items()}
+    label, period = (None, None) if labelled else _choose_label(cells_of, kinds, levels, n)
+
+    roles: dict[str, Role] = dict.fromkeys(columns.names, "variable")
+    for name, kind in kinds.items():
+        count = levels.get(name, 0)
+        repeats = (1 if side else 2) <= count <= min(_MOST_LEVELS, n - 1 if n <= 12 else 0.6 * n)
+        if name == label:
+            roles[name] = "category" if period and repeats else "label"
+        else:
+            roles[name] = "category" if repeats or kind == "code" else "ignored"
+    return Guess(
+        roles,
+        label,
+        period,
+        label is not None and levels[label] == n,
+        _notices(kinds, roles, set(columns.numeric), counting),
+    )
+
+
+def _numeric_kinds(columns: Columns, side: bool) -> dict[str, Kind]:
+    values, names = columns.values, columns.numeric
+    kinds: dict[str, Kind] = {}
+    top = values[:50]
+    for j in np.flatnonzero(~(np.fmin.reduce(top) < np.fmax.reduce(top))).tolist():
+        low, high = np.fmin.reduce(values[:, j]), np.fmax.reduce(values[:, j])
+        if not low < high and not side:
+            kinds[names[j]] = "empty" if np.isnan(low) else "constant"
+    whole = ~(top % 1 > 0).any(axis=0)
+    if len(names) > 200:
+        whole[_ENDS:-_ENDS] = False
+    calendar = any(name in vocabulary.SEASON for name in names[:_ENDS])
+    for j in np.flatnonzero(whole).tolist():
+        name = names[j]
+        if name not in kinds and name not in columns.declared:
+            kind = _whole_number_kind(columns, j, calendar)
+            if kind:
+                kinds[name] = kind
+    return {name: kind for name, kind in columns.declared.items() if kind} | kinds
+
+
+def _whole_number_kind(columns: Columns, j: int, calendar: bool) -> Kind | None:
+    name, values = columns.numeric[j], columns.values[:, j]
+    values = values[~np.isnan(values)]
+    if not len(values) or values.min() < -1 or (values != np.floor(values)).any():
+        return None
+    n, low, high = len(values), values.min(), values.max()
+    first, last, unnamed = name == columns.names[0], name == columns.names[-1], name in columns.unnamed
+    if (name in vocabulary.YEAR and (high <= 2200)) or (name in vocabulary.PERIOD and 1900 <= low <= high <= 2100):
+        return "year"
+    if (name in vocabulary.DATE and low > 10_000) or (name in vocabulary.PERIOD and _are_dates(values)):
+        return "date"
+    if (name in vocabulary.SEASON and high <= 12) or (calendar and name in vocabulary.DAY and high <= 31):
+        return "code"
+    if name in vocabulary.IDENTIFIER or (name in columns.texts and name not in vocabulary.MEASUREMENT):
+        return "id"
+    steps = np.diff(values)
+    counts_up = n >= 3 and bool((steps == 1).all())
+    if first and unnamed and len(columns.unnamed) < len(columns.names) and _count_levels(values) == n:
+        return "id"  # row names under a blank corner
+    if name in vocabulary.GROUP and _count_levels(values) <= min(_MOST_CODES, n / 2):
+        return "code"
+    if name in vocabulary.COUNTER or name in vocabulary.GROUP:
+        # "Price index" and "NO" are measurements unless they count the rows.
+        rising = first and n >= 5 and bool((steps >= 0).all()) and " " not in name
+        if (
+            counts_up
+            or rising
+            or (first and " " not in name and name != "NO" and n >= 5 and _count_levels(values) == n)
+        ):
+            return "id"
+    measured = name in vocabulary.MEASUREMENT and not unnamed
+    if counts_up and low <= 1 and n >= 5:
+        return "id" if first and not measured and (n >= 8 or unnamed) else "counting"
+    if (first or last or not j) and not measured and _are_sorted_codes(values, balanced=not unnamed):
+        return "code"
+    return None
+
+
+def _are_dates(values: Floats) -> bool:
+    """As in 20200131 or 202001."""
+    months = values // 100 if values.min() > 1e7 else values
+    return bool(((months >= 190001) & (months <= 210012) & (months % 100 >= 1) & (months % 100 <= 12)).all())
+
+
+def _are_sorted_codes(values: Floats, balanced: bool) -> bool:
+    """1, 1, 1, 2, 2, 2, ...: the classes of a designed study."""
+    starts = np.flatnonzero(np.diff(values)) + 1
+    if not 1 <= len(starts) < 10 or values[0] not in (0, 1) or (np.diff(values)[starts - 1] != 1).any():
+        return False
+    sizes = np.diff([0, *starts, len(values)])
+    return bool(sizes.min() >= 4 and (not balanced or sizes.min() == sizes.max()))
+
+
+def _text_kind(cells: Cells) -> Kind:
+    sample = [cell for cell in cells[:: len(cells) // 50 + 1] if cell]
+    if not sample:
+        return "text" if any(cells) else "empty"
+    if all(map(_PERIOD.fullmatch, sample)):
+        return "year"
+    return "date" if all(map(_DATE.fullmatch, sample)) else "text"
+
+
+def _count_levels(cells: Cells | Floats) -> int:
+    if cells.dtype == object:
+        return len(set(cells) - {""}) if "" in cells else len(set(cells))
+    return int(np.count_nonzero(~np.isnan(pd.unique(cells))))
+
+
+def _choose_label(
+    cells_of: Mapping[str, Cells | Floats], kinds: Mapping[str, Kind], levels: Mapping[str, int], n: int
+) -> tuple[str | None, str | None]:
+    """Names before numbers; then a panel's region, which needs its year; then a date."""
+
+    def of_kind(*wanted: Kind) -> list[str]:
+        return [name for name in cells_of if kinds[name] in wanted and name not in vocabulary.REMARK]
+
+    for name in of_kind("text"):
+        if levels[name] >= 0.8 * n and (
+            levels[name] == n or not _panel_period(name, cells_of, of_kind("year", "date"))
+        ):
+            return name, None
+    for name in of_kind("text")[:3] + of_kind("id")[:3]:
+        if 1 < levels[name] < n and (period := _panel_period(name, cells_of, of_kind("year", "date"))):
+            return name, period
+    for name in of_kind("id") + of_kind("year", "date"):
+        if levels[name] >= 0.8 * n:
+            return name, None
+    first = next(iter(of_kind("text")), None)
+    return (first if first and n > 12 and levels[first] > 0.6 * n else None), None
+
+
+def _panel_period(name: str, cells_of: Mapping[str, Cells | Floats], periods: list[str]) -> str | None:
+    for period in periods[:2]:
+        pairs = pd.DataFrame({"name": cells_of[name], "period": cells_of[period]})
+        if pairs["period"].duplicated().any() and pairs.duplicated().mean() <= 0.02:
+            return period
+    return None
+
+
+def _notices(
+    kinds: Mapping[str, Kind], roles: Mapping[str, Role], numeric: set[str], counting: list[str]
+) -> list[Notice]:
+    def named(*wanted: Kind) -> list[str]:
+        return [name for name, kind in kinds.items() if kind in wanted and name in numeric]
+
+    def switch(names: list[str], role: Role, label: Message) -> tuple[Fix]:
+        return (Fix(label, {"roles": dict.fromkeys(names, role)}),)
+
+    notices = []
+    for code, names, message in (
+        ("id_columns", ids := named("id"), Message("Taken as ids, not measurements: {names}.", names=ids)),
+        (
+            "time_columns",
+            times := named("year", "date"),
+            Message("Taken as years or dates, not measurements: {names}.", names=times),
+        ),
+        (
+            "coded_groups",
+            codes := named("code"),
+            Message("Taken as codes for groups, not measurements: {names}.", names=codes),
+        ),
+    ):
+        if names:
+            notices.append(Notice(code, message, switch(names, "variable", Message("Use as variables"))))
+    if names := named("constant"):
+        message = Message("Left out, as every row has the same value: {names}.", names=names)
+        notices.append(Notice("constant_columns", message))
+    if names := [name for name, kind in kinds.items() if kind == "empty"]:
+        notices.append(Notice("empty_columns", Message("Left out, as they have no values: {names}.", names=names)))
+    if names := [name for name in kinds if roles[name] == "ignored" and name not in numeric and kinds[name] != "empty"]:
+        message = Message("Text that neither names nor groups the rows was left out: {names}.", names=names)
+        notices.append(Notice("text_columns", message, switch(names, "category", Message("Use as categories"))))
+    if counting:
+        message = Message("Kept as variables, though they run 1, 2, 3… like row numbers: {names}.", names=counting)
+        notices.append(
+            Notice("counting_columns", message, switch(counting, "ignored", Message("Leave out")), "warning")
+        )
+    return notices

@@ -1,0 +1,187 @@
+"""Delimited text, plain or gzipped, read in blocks so that memory goes to the numbers alone."""
+
+import codecs
+import gzip
+import os
+import re
+import zlib
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from pca_core.progress import tracked
+from pca_studio.locale import Message
+from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.tables import limits, vocabulary
+from pca_studio.tables.blocks import WIDE, BlockParser, count_byte, split_lines
+from pca_studio.tables.delimiters import ALIGNED, guess_delimiter, records
+from pca_studio.tables.formats import damaged, empty, not_a_table
+from pca_studio.tables.grid import Grid, stack
+from pca_studio.tables.layout import HEAD_ROWS, find_layout
+from pca_studio.tables.table import ReadOptions
+
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK / GB18030", "cp1252": "Windows-1252"}
+BLOCK_BYTES = 1024**2
+_SAMPLE_BYTES = 128 * 1024
+_FEWEST_HEAD_ROWS, _MOST_HEAD_BYTES = 12, 16 * 1024**2
+_MOST_THREADS = 4
+
+
+class TextFile:
+    sheets: tuple[str, ...] = ()
+
+    def __init__(self, path: Path, gzipped: bool, options: ReadOptions) -> None:
+        self._path, self._gzipped = path, gzipped
+        self.notices: list[Notice] = []
+        self._size, self._lines, sample = self._survey()
+        self._encoding = options.encoding or self._guess_encoding(sample)
+        lines = self._head_lines(options.header_row or 0)
+        declared = re.fullmatch(r'"?sep=(.)"?\1*\s*', lines[0]) if lines else None
+        if declared:
+            lines[0] = "\n"
+        self._delimiter = options.delimiter or (declared[1] if declared else guess_delimiter(lines))
+        if self._delimiter != ALIGNED and (len(self._delimiter) != 1 or self._delimiter in '"\r\n'):
+            message = Message("“{text}” cannot separate cells. Give one character.", text=self._delimiter)
+            raise InputError("bad_option", message)
+        head = list(records(lines, self._delimiter))
+        self.layout = find_layout([row for row, _ in head], options.header_row)
+        self._skipped_lines = head[self.layout.start - 1][1] if self.layout.start else 0
+        limits.check_shape(self._lines - self._skipped_lines, self.layout.width)
+        self.options = replace(options, encoding=self._encoding, delimiter=self._delimiter)
+
+    def read(self, mark: str) -> Grid:
+        return stack(self._pieces(mark), self._lines + 1, self.layout.width, self.layout.text_columns)
+
+    def _pieces(self, mark: str) -> Iterator[Grid]:
+        parser = BlockParser(self.layout, self._delimiter, mark)
+        wide = self.layout.width > WIDE
+        size = BLOCK_BYTES * (1 if wide else 1 + self.layout.width // 100)
+        progress = tracked(range(self._size // size + 1))
+        threads = 1 if wide else min(_MOST_THREADS, os.cpu_count() or 1)  # only pandas' parser lets others run
+        pending: deque[Future[Grid]] = deque()
+        skip = self._skipped_lines
+        with ThreadPoolExecutor(threads) as pool:
+            for block in self._blocks(size):
+                next(progress, None)
+                if skip:
+                    lines = block.splitlines(keepends=True)
+                    block, skip = b"".join(lines[skip:]), max(0, skip - len(lines))
+                if block:
+                    pending.append(pool.submit(parser, block))
+                if len(pending) > 2 * threads:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+
+    def _chunks(self, size: int) -> Iterator[bytes]:
+        """The file's bytes, cut after a line feed if one is near."""
+        try:
+            with gzip.open(self._path) if self._gzipped else self._path.open("rb") as file:
+                while chunk := file.read(size):
+                    yield chunk + file.readline(BLOCK_BYTES)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise damaged(error) from error
+
+    def _survey(self) -> tuple[int, int, bytes]:
+        """The size, at least the number of lines, and a sample that is not plain ASCII if there is one."""
+        size, lines, sample, packed = 0, 0, b"", self._path.stat().st_size
+        for chunk in self._chunks(_SAMPLE_BYTES):
+            size += len(chunk)
+            lines += count_byte(chunk, b"\n")
+            if b"\r" in chunk:
+                lines += count_byte(chunk, b"\r") - chunk.count(b"\r\n")
+            if not sample or (plain and not chunk.isascii()):
+                sample, plain = chunk, chunk.isascii()
+            limits.check_unpacked(size, packed)
+            limits.check_shape(lines, 1)
+        if not size:
+            raise empty()
+        # A sample may end on half of a UTF-16 line feed.
+        return size, lines, sample.removesuffix(b"\n") if len(sample) % 2 else sample
+
+    def _guess_encoding(self, sample: bytes) -> str:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1, preemptive_behaviour=False).best()
+        if match is None:
+            message = Message("This file is not a table, or its text is in an encoding that was not recognised.")
+            raise InputError("not_a_table", message)
+        if not match.encoding.startswith("utf"):
+            message = Message(
+                "The text was read as {encoding}. If names look garbled, choose another encoding.",
+                encoding=ENCODINGS[match.encoding],
+            )
+            self.notices.append(Notice("encoding", message, _other_encodings(match.encoding)))
+        return match.encoding
+
+    def _utf8_chunks(self, size: int) -> Iterator[bytes]:
+        try:
+            "".encode(self._encoding)
+        except (LookupError, ValueError) as error:
+            message = Message("There is no encoding named {name}.", name=self._encoding)
+            raise InputError("bad_encoding", message, _other_encodings("")) from error
+        decoder = codecs.getincrementaldecoder(self._encoding)()
+        unchanged = codecs.lookup(self._encoding).name == "utf-8"
+        try:
+            for chunk in self._chunks(size):
+                text = decoder.decode(chunk)
+                yield chunk if unchanged else text.encode()
+            decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            name = ENCODINGS.get(self._encoding, self._encoding)
+            message = Message("Part of the file is not {encoding} text. Choose another encoding.", encoding=name)
+            raise InputError("bad_encoding", message, _other_encodings(self._encoding)) from error
+
+    def _blocks(self, size: int) -> Iterator[bytes]:
+        """UTF-8, cut between rows."""
+        rest, waited = b"", False
+        for number, chunk in enumerate(self._utf8_chunks(size)):
+            rest += chunk if number else chunk.removeprefix(codecs.BOM_UTF8)
+            cut = rest.rfind(b"\n") + 1 or rest.rfind(b"\r", 0, -1) + 1
+            if not cut and len(rest) > limits.MAX_LINE_BYTES:
+                message = Message("A line is longer than the limit of {limit} MB.", limit=limits.MAX_LINE_BYTES >> 20)
+                raise InputError("too_large", message)
+            if b'"' in rest and count_byte(rest[:cut], b'"') % 2:
+                # The last line break is inside a quoted cell, unless the quote is a stray one.
+                before_quote = _last_break_outside_quotes(rest[:cut])
+                cut, waited = (before_quote, not before_quote) if before_quote or not waited else (cut, False)
+            if cut:
+                yield rest[:cut]
+                rest = rest[cut:]
+        if rest := rest.rstrip(b"\x1a"):
+            yield rest if rest.endswith(b"\n") else rest + b"\n"
+
+    def _head_lines(self, header_row: int) -> list[str]:
+        lines: list[str] = []
+        size = counted = 0
+        for block in self._blocks(_SAMPLE_BYTES):
+            if not size and b"\0" in block[:1024]:
+                raise not_a_table(Message("in a binary format"))
+            for line in split_lines(block):
+                lines.append(line)
+                size += len(line)
+                counted += len(lines) > header_row and bool(line.strip()) and not vocabulary.COMMENT.match(line)
+                enough = counted >= (_FEWEST_HEAD_ROWS if size > BLOCK_BYTES else HEAD_ROWS)
+                if enough or (size > _MOST_HEAD_BYTES and counted > 2) or len(lines) > 50 * HEAD_ROWS:
+                    return lines
+        return lines
+
+
+def _last_break_outside_quotes(text: bytes) -> int:
+    """`text` has an odd number of quotes."""
+    end, quotes = len(text), 0
+    while end and not quotes % 2:
+        start = text.rfind(b"\n", 0, end - 1) + 1
+        quotes += text.count(b'"', start, end)
+        end = start
+    return end
+
+
+def _other_encodings(used: str) -> tuple[Fix, ...]:
+    return tuple(
+        Fix(Message("Read as {encoding}", encoding=name), {"encoding": encoding})
+        for encoding, name in ENCODINGS.items()
+        if encoding not in (used, "utf_16")
+    )

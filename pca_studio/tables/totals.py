@@ -1,0 +1,140 @@
+"""Rows that sum up the others. Left in, a national total outranks every province and takes over PC1."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats, Indices
+from pca_studio.locale import Message, plural
+from pca_studio.notices import Fix, Notice
+from pca_studio.tables import vocabulary
+from pca_studio.tables.grid import Cells, Grid, other_columns
+from pca_studio.tables.spelling import Style, tidy
+
+_MOST_NAMES = 2000  # with more distinct names than this, only the ends and the usual spellings are examined
+_USUAL = ["Total", "TOTAL", "total", "Subtotal", "World", "合计", "总计", "小计", "全国"]
+_EDGE = 8
+_FEWEST_PARTS = 5  # among fewer rows, one may equal the sum of the others by chance
+_MOST_COLUMNS = 200
+_SUMMARIES = (
+    vocabulary.NATIONAL_TOTAL,
+    vocabulary.TOTAL,
+    vocabulary.SUBTOTAL,
+    vocabulary.AVERAGE,
+    *vocabulary.STATISTIC.values(),
+)
+
+
+def drop_totals(grid: Grid, names: list[str]) -> list[Notice]:
+    n = len(grid.values)
+    numeric = other_columns(len(names), grid.texts)[:_MOST_COLUMNS]
+    numeric = numeric[[names[j] not in vocabulary.IDENTIFIER and names[j] not in vocabulary.YEAR for j in numeric]]
+    if n < 3 or not len(numeric):
+        return []
+    named = _named_rows(grid)
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore", RuntimeWarning)  # columns may be empty
+        totals = _confirmed(named, grid.values, numeric) if named else []
+        totals += _sum_of_the_others(grid.values, numeric, totals)
+
+    def label(row: int) -> str:
+        return named.get(row) or next((cells[row] for cells in grid.texts.values() if cells[row]), str(row + 1))
+
+    notices = []
+    if doubtful := [name for row, name in named.items() if row not in totals and name.lower() == "total"]:
+        message = Message("The row “{name}” was kept, as its numbers do not look like totals.", name=doubtful[0])
+        notices.append(Notice("possible_total", message, level="warning"))
+    if totals:
+        message = plural(
+            "The row {names} sums up other rows and was left out.",
+            "{n:,} rows sum up other rows and were left out: {names}.",
+            len(totals),
+            names=list(dict.fromkeys(map(label, sorted(totals)))),
+        )
+        notices.append(Notice("total_rows", message, (Fix(Message("Keep total rows"), {"keep_totals": True}),)))
+        grid.drop_rows(np.array(totals))
+    return notices
+
+
+def _named_rows(grid: Grid) -> dict[int, str]:
+    """Rows that have a name such as Total in one of the first columns."""
+    words = grid.odd[(grid.odd["column"] == 0) & (grid.odd["style"] == Style.WORD)][-_MOST_NAMES:]
+    named = {row: name for row, name in zip(words["row"].tolist(), tidy(words["text"]), strict=True) if _sums_up(name)}
+    for cells in list(grid.texts.values())[:3]:
+        rows = _rows_to_examine(cells)
+        hits = {name for name in set(cells[rows]) if _sums_up(name)}
+        found = [row for row in rows.tolist() if cells[row] in hits] if hits else []
+        if len(found) <= len(cells) / 2:
+            named |= {row: cells[row] for row in found}
+    return named
+
+
+def _sums_up(name: str) -> bool:
+    return name[-1:] not in "0123456789" and any(name in words for words in _SUMMARIES)
+
+
+def _rows_to_examine(cells: Cells) -> Indices:
+    if len(cells) <= _MOST_NAMES:
+        return np.arange(len(cells))
+    chosen = pd.Series(cells, dtype=object, copy=False).isin(_USUAL).to_numpy(copy=True)
+    chosen[:_EDGE] = chosen[-_EDGE:] = True
+    return np.flatnonzero(chosen)
+
+
+def _confirmed(named: dict[int, str], values: Floats, numeric: Indices) -> list[int]:
+    """Total is also a company, Max a person and SD a state, so the numbers or the place must agree with the name."""
+    ordinary = np.delete(np.arange(len(values)), list(named))
+    if len(ordinary) < 2:
+        return []
+    others = values[np.ix_(ordinary[:: len(ordinary) // 50_000 + 1], numeric)]
+    statistics = {name: getattr(np, "nan" + name)(others, axis=0) for name in ("mean", "median", "min", "max")}
+    statistics["std"] = np.nanstd(others, axis=0, ddof=1)
+    repeats = pd.Series(named).value_counts().to_dict()
+
+    def equals(own: Floats, statistic: str) -> bool:
+        close = np.abs(own - statistics[statistic]) <= 0.1 * statistics["std"]
+        return bool(close.sum() > 0.7 * np.isfinite(own).sum())
+
+    def closes_block(row: int) -> bool:
+        start = max((other for other in named if other < row), default=-1) + 1
+        own, block = values[row, numeric], np.nansum(values[start:row, numeric], axis=0)
+        return row > start and bool((np.abs(block - own) < 1e-3 * np.abs(own)).sum() >= max(1, len(numeric) / 3))
+
+    def agrees(row: int, name: str) -> bool:
+        own = values[row, numeric]
+        alone_at_edge = repeats[name] == 1 and not ordinary[0] < row < ordinary[-1]
+        if name in vocabulary.NATIONAL_TOTAL or closes_block(row):
+            return True
+        if name in vocabulary.TOTAL:
+            if repeats[name] > 1:
+                own = np.nanmean(values[np.ix_([r for r in named if named[r] == name][:500], numeric)], axis=0)
+            larger = own > (statistics["max"] if repeats[name] == 1 else 1.5 * statistics["mean"])
+            return alone_at_edge or bool(larger.sum() >= np.isfinite(own).sum() / 2)
+        if name in vocabulary.SUBTOTAL:
+            return alone_at_edge and bool((own > statistics["max"]).any())
+        if name in vocabulary.AVERAGE:
+            return alone_at_edge or (repeats[name] == 1 and equals(own, "mean"))
+        return alone_at_edge and any(name in words and equals(own, key) for key, words in vocabulary.STATISTIC.items())
+
+    verdicts = {name: agrees(row, name) for name, row in {name: row for row, name in named.items()}.items()}
+    return [row for row, name in named.items() if verdicts[name]]
+
+
+def _sum_of_the_others(values: Floats, numeric: Indices, known: list[int]) -> list[int]:
+    """A row of any name that equals the sum of the rest, in many columns. Rates and averages do not add up."""
+    n = len(values)
+    rows = np.arange(n) if n <= _MOST_NAMES else np.r_[:_EDGE, n - _EDGE : n]
+    rows = np.setdiff1d(rows, known)
+    if n - len(known) <= _FEWEST_PARTS or not len(rows):
+        return []
+    needed = max(2, len(numeric) / 3)
+    near = values[np.ix_(rows, numeric)]
+    largest = near >= 0.999 * (np.nansum(near, axis=0) - near)
+    best = int(largest.sum(axis=1).argmax())
+    row, matches = int(rows[best]), 0
+    for column in numeric[largest[best]] if largest[best].sum() >= needed else ():
+        own, parts = values[row, column], np.delete(values[:, column], [row, *known])
+        matches += np.count_nonzero(parts > 0) >= _FEWEST_PARTS and abs(np.nansum(parts) - own) <= 1e-3 * own
+    inside = rows[0] < row < rows[-1]
+    return [row] if matches >= needed + inside else []

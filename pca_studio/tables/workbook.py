@@ -1,0 +1,133 @@
+"""xlsx, xls, xlsb and ods: choosing the sheet and reading its cells."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from zipfile import ZipFile
+
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from pca_core.progress import tracked
+from pca_studio.locale import Message
+from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.tables.formats import damaged, empty
+from pca_studio.tables.grid import Grid, grid_from_rows, stack
+from pca_studio.tables.layout import HEAD_ROWS, Merge, find_layout
+from pca_studio.tables.limits import check_shape
+from pca_studio.tables.spelling import as_text, is_number
+from pca_studio.tables.table import ReadOptions
+from pca_studio.tables.workbook_limits import check_archive, check_extent, check_sheet
+
+_PIECE_CELLS = 100_000
+_SURELY_DATA = 200  # numbers; later sheets are then not even loaded
+_MOST_OFFERED = 6
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except PasswordError as error:
+        message = Message("The workbook is protected by a password. Save a copy without one.")
+        raise InputError("password", message) from error
+    except BaseException as error:  # a panic in the library's Rust code is no Exception
+        raise damaged(error) from error
+
+
+class Workbook:
+    def __init__(self, path: Path, zipped: bool, options: ReadOptions) -> None:
+        self.notices: list[Notice] = []
+        with _refusing_damage(), ExitStack() as files:
+            self._archive = files.enter_context(ZipFile(path)) if zipped else None
+            if self._archive:
+                check_archive(self._archive)
+            # Given a path, the library would trust its extension.
+            self._book = files.enter_context(CalamineWorkbook.from_filelike(files.enter_context(path.open("rb"))))
+            self._has_merges = not (self._archive and "content.xml" in self._archive.namelist())
+            sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            self.sheets = tuple(sheet.name for sheet in sheets)
+            if options.sheet is None:
+                visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+                self._sheet = self._sheet_with_data(visible or list(self.sheets))
+            elif options.sheet in self.sheets:
+                self._sheet = self._load(options.sheet)
+            else:
+                message = Message(
+                    "There is no sheet named “{sheet}”. The sheets are: {names}.",
+                    sheet=options.sheet,
+                    names=self.sheets,
+                )
+                raise InputError("no_sheet", message, _offer(list(self.sheets)))
+            if self._sheet.start is None:
+                message = Message("The sheet “{sheet}” is empty.", sheet=self._sheet.name)
+                raise InputError("empty", message, _offer([name for name in self.sheets if name != self._sheet.name]))
+            self._top, left = self._sheet.start
+            self._merges: list[Merge] = [
+                ((top, first - left), (bottom, last - left))
+                for (top, first), (bottom, last) in (self._sheet.merged_cell_ranges if self._has_merges else ())
+                if first >= left
+            ]
+            head = _head(self._sheet, options.header_row or 0)
+        self.layout = find_layout([[] for _ in range(self._top)] + head, options.header_row, self._merges)
+        self.options = replace(options, sheet=self._sheet.name)
+
+    def read(self, mark: str) -> Grid:
+        layout = self.layout
+        with _refusing_damage():
+            rows = self._sheet.to_python()[layout.start - self._top :]
+        for (top, column), (bottom, _) in self._merges:
+            if top >= layout.start and column < layout.width:
+                merged = rows[top - layout.start : bottom - layout.start + 1]
+                for row in merged[1:]:
+                    row[column] = merged[0][column]
+        step = _PIECE_CELLS // layout.width + 1
+        pieces = (
+            grid_from_rows(rows[start : start + step], layout.width, layout.text_columns, mark)
+            for start in tracked(range(0, len(rows), step))
+        )
+        return stack(pieces, len(rows), layout.width, layout.text_columns)
+
+    def _load(self, name: str) -> CalamineSheet:
+        if self._archive:
+            check_sheet(self._archive, name)
+        sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._has_merges)
+        check_shape(sheet.height, sheet.width)
+        if not self._archive:
+            filled = sum(len(row) - row.count("") for row in islice(sheet.iter_rows(), 2000))
+            check_extent(name, sheet.height, sheet.width, filled)
+        return sheet
+
+    def _sheet_with_data(self, names: list[str]) -> CalamineSheet:
+        """The first sheet whose count of numbers is not dwarfed by another's."""
+        seen: list[tuple[CalamineSheet, int]] = []
+        for name in names:
+            sheet = self._load(name)
+            counts = [sum(map(is_number, row[:100])) for row in _head(sheet, 0)]
+            seen.append((sheet, sum(count for count in counts if count > 1)))
+            if seen[-1][1] >= _SURELY_DATA:
+                break
+        filled = [(sheet, count) for sheet, count in seen if sheet.start is not None]
+        if not filled:
+            raise empty()
+        most = max(count for _, count in filled)
+        chosen = next(sheet for sheet, count in filled if count >= most / 3)
+        if others := [sheet.name for sheet, _ in filled if sheet is not chosen] + names[len(seen) :]:
+            message = Message("The sheet “{sheet}” was read. The others are: {names}.", sheet=chosen.name, names=others)
+            self.notices.append(Notice("sheet", message, _offer(others)))
+        return chosen
+
+
+def _head(sheet: CalamineSheet, header_row: int) -> list[list[str]]:
+    rows = header_row + (HEAD_ROWS if sheet.width < 500 else 12)
+    return [list(map(as_text, row)) for row in sheet.to_python(nrows=rows)]
+
+
+def _offer(sheets: list[str]) -> tuple[Fix, ...]:
+    return tuple(
+        Fix(Message("Read “{sheet}”", sheet=sheet), {"sheet": sheet, "header_row": None})
+        for sheet in sheets[:_MOST_OFFERED]
+    )

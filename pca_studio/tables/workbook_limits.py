@@ -1,0 +1,130 @@
+"""Measuring a zipped workbook before it is opened.
+
+The workbook library lays out the whole rectangle between a sheet's first and last cells, and running out of memory
+there ends the process. So the rectangle is measured first.
+"""
+
+import posixpath
+import re
+import struct
+from collections.abc import Iterator
+from typing import IO
+from xml.etree import ElementTree
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from pca_studio.locale import Message
+from pca_studio.notices import InputError
+from pca_studio.tables import limits
+from pca_studio.tables.formats import not_a_table
+
+_HARMLESS_CELLS = 5_000_000
+_MOST_CELLS_PER_FILLED = 50
+_CHUNK_BYTES = 1024**2
+_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^>]*?\s)??r=["']([A-Za-z]{1,7})(\d{1,10})["'][^>]*(?<!/)>""")
+# A place beyond column CZ or row 49,999: nothing nearer can make a harmful rectangle.
+_FAR_CELL = re.compile(rb"""r=["'](?:[A-Z]++(?:[5-9]\d{4}|\d{6})|[D-Z][A-Z]|[A-Z]{3}|[A-Z]*[a-z])""")
+
+
+def check_archive(archive: ZipFile) -> None:
+    names = set(archive.namelist())
+    if not names & {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}:
+        raise not_a_table(Message("a Word document") if "word/document.xml" in names else Message("an archive"))
+    parts = archive.infolist()
+    limits.check_unpacked(sum(part.file_size for part in parts), sum(part.compress_size for part in parts))
+    for part in parts:
+        if part.filename.endswith((".xml", ".bin", ".rels")) and not _is_xml_sheet(part.filename):
+            with archive.open(part) as file:
+                while file.read(_CHUNK_BYTES):  # zipfile raises if a part is larger than it claims
+                    pass
+    if "content.xml" in names:
+        with archive.open("content.xml") as file:
+            _check_open_document(file)
+    for name in names:
+        if re.fullmatch(r"xl/worksheets/[^/]+\.bin", name):
+            with archive.open(name) as file:
+                _check_binary_sheet(posixpath.basename(name), file.read(4096), archive.getinfo(name).file_size)
+
+
+def check_sheet(archive: ZipFile, sheet: str) -> None:
+    """The sheets of an xlsx file are loaded one by one, so a stray cell on another sheet does no harm."""
+    if "xl/workbook.xml" not in archive.namelist():
+        return
+    part = _sheet_part(archive, sheet)
+    if not any(_FAR_CELL.search(chunk) for chunk in _whole_tags(archive, part)):
+        return
+    rows = columns = filled = 0
+    for chunk in _whole_tags(archive, part):
+        if cells := _FILLED_CELL.findall(chunk):
+            letters, numbers = map(set, zip(*cells, strict=True))
+            rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
+            filled += len(cells)
+    check_extent(sheet, rows, columns, filled)
+
+
+def check_extent(sheet: str, rows: int, columns: int, filled: int) -> None:
+    if rows * columns > max(_HARMLESS_CELLS, _MOST_CELLS_PER_FILLED * filled):
+        message = Message(
+            "The sheet “{sheet}” is too large: it reaches row {rows:,} and column {columns:,}, but is nearly empty. "
+            "Delete the stray cells far from the table, or copy the table to a new workbook.",
+            sheet=sheet,
+            rows=rows,
+            columns=columns,
+        )
+        raise InputError("stray_cell", message)
+    limits.check_shape(rows, columns)
+
+
+def _is_xml_sheet(name: str) -> bool:
+    return name.startswith("xl/worksheets/") and name.endswith(".xml")
+
+
+def _sheet_part(archive: ZipFile, sheet: str) -> str:
+    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    entry = next(entry for entry in book.iterfind(".//{*}sheet") if entry.get("name") == sheet)
+    link = next(value for key, value in entry.items() if key.endswith("}id"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(entry.attrib["Target"] for entry in links if entry.get("Id") == link)
+    return posixpath.normpath(posixpath.join("/xl", target)).lstrip("/").replace("xl/xl/", "xl/")
+
+
+def _whole_tags(archive: ZipFile, part: str) -> Iterator[bytes]:
+    with archive.open(part) as file:
+        rest = b""
+        while chunk := file.read(_CHUNK_BYTES):
+            whole, bracket, tail = chunk.rpartition(b">")
+            yield rest + whole + bracket
+            rest = tail
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters.upper())))
+
+
+def _check_binary_sheet(name: str, start: bytes, size: int) -> None:
+    """An xlsb sheet states its extent in a record of type 148 and 16 bytes. A cell takes 10 bytes or more."""
+    if record := re.search(rb"\x94\x01\x10(.{16})", start, re.DOTALL):
+        _, last_row, _, last_column = struct.unpack("<4I", record[1])
+        check_extent(name.removesuffix(".bin"), last_row + 1, last_column + 1, size // 10)
+
+
+def _check_open_document(file: IO[bytes]) -> None:
+    """An ods sheet reaches far by saying that a row or a cell repeats."""
+    sheet, row, column, columns, filled = "", 0, 0, 0, 0
+
+    def enter(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal sheet, row, column, columns, filled
+        if tag == "table:table":
+            sheet, row, columns, filled = attributes.get("table:name", ""), 0, 0, 0
+        elif tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes:
+                columns, filled = max(columns, column), filled + 1
+                if row * columns > _HARMLESS_CELLS:
+                    check_extent(sheet, row, columns, filled)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = enter
+    parser.ParseFile(file)
