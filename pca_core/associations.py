@@ -7,7 +7,6 @@ import numpy as np
 
 from pca_core.arrays import Floats, Indices
 from pca_core.distributions import correlation_p_values, f_sf, normal_sf
-from pca_core.kmeans import group_means
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +99,8 @@ def _labelled(scores: Floats, codes: Indices) -> tuple[Floats, Indices]:
 def _group_means(scores: Floats, codes: Indices) -> tuple[Indices, Indices, Floats]:
     sizes = np.bincount(codes)
     present = np.flatnonzero(sizes)
-    return present, sizes[present], group_means(scores, codes, np.ones(len(codes))) if len(codes) else scores
+    sums = np.column_stack([np.bincount(codes, column)[present] for column in scores.T])
+    return present, sizes[present], sums / sizes[present, None]
 
 
 def _undefined(scores: Floats) -> Association:

@@ -17,9 +17,9 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.distributions import f_quantile
 from pca_core.errors import TooFewRows
-from pca_core.fitting import POWERS
 from pca_core.model import Model
 from pca_core.progress import tracked
+from pca_core.scaling import POWERS
 
 FEWEST_ROWS = 10
 SAME_DIRECTION = 0.9  # the cosine from which a draw's component counts as the original one again
@@ -55,10 +55,10 @@ def bootstrap(
     if n < FEWEST_ROWS:
         raise TooFewRows(f"the bootstrap needs {FEWEST_ROWS} rows")
     rng = np.random.default_rng(seed)
-    bundled = n > 2 * _BUNDLES and p <= _MOST_BUNDLED_COLUMNS
+    bundled = _in_bundles(n, p)
     resample = _of_bundles(model, x, weights, m, rng) if bundled else _of_rows(model, x, weights, m)
     cells = p * (p if bundled else n)
-    draws = draws or (1000 if cells * min(n, p) <= 200_000 else 200)
+    draws = draws or (1000 if cost(n, p) <= 200_000 else 200)
 
     # Errors are nearest to normal on the cube root of a variance and on Fisher's z of a correlation.
     forth, back = (_fisher_z, np.tanh) if model.scaling == "standardize" else (np.positive, np.positive)
@@ -84,6 +84,15 @@ def bootstrap(
         draws=draws,
         bundled=bundled,
     )
+
+
+def cost(n: int, p: int) -> int:
+    """Roughly the multiplications that one draw takes."""
+    return p**3 if _in_bundles(n, p) else n * p * min(n, p)
+
+
+def _in_bundles(n: int, p: int) -> bool:
+    return n > 2 * _BUNDLES and p <= _MOST_BUNDLED_COLUMNS
 
 
 def _of_rows(model: Model, x: Floats, weights: Floats, m: int) -> Resampler:

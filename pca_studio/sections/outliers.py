@@ -1,4 +1,214 @@
-from pca_studio.locale import Message
-from pca_studio.sections.section import Section
+"""Which rows are unusual, and why?"""
 
-SECTION = Section("outliers", Message("Unusual rows"), "trust", lambda study, t: iter(()))
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_studio import settings
+from pca_studio.analyses.outliers import LEVEL, Outliers, beyond_chance, outliers
+from pca_studio.analyses.selection import selected_names
+from pca_studio.analyses.stability import leaving_out
+from pca_studio.blocks import Block, Paragraph, Tabular
+from pca_studio.charts.outliers import ROW, contribution_plot, distance_plot, new_names
+from pca_studio.controls import Button, Choice, Control, Controls
+from pca_studio.locale import Message, Translator, plural
+from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.sections import common
+from pca_studio.sections.section import Section
+from pca_studio.study import Study
+from pca_studio.subset import positions
+
+_MOST_OFFERED = 50
+_MOST_DRIVERS = 3
+_FEW_ROWS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class _Row:
+    """The row that is explained. Its position counts the active rows, then the supplementary ones."""
+
+    name: str
+    position: int
+    is_new: bool
+    distances: pd.Series
+    t2_limit: float | None
+    parts: pd.DataFrame
+
+
+def build(study: Study, t: Translator) -> Iterator[Block]:
+    found = outliers(study)
+    if found.limits.t2_training is None and found.limits.q is None:
+        fewer = [Fix(Message("Keep one component"), {"components": 1})] if study.m > 1 else []
+        message = Message(
+            "With {n} rows, the kept components fit every row exactly, so no row can stand out.", n=len(found.rows)
+        )
+        raise InputError("nothing_left_over", message, fewer)
+    ranked = found.rows.sort_values("excess", ascending=False, kind="stable")
+    new = found.new_rows.set_axis(new_names(found)).sort_values("excess", ascending=False, kind="stable")
+    row = _chosen_row(study, found, str(ranked.index[0]))
+
+    yield Controls(_controls(study, row, [*ranked.index[:_MOST_OFFERED], *new.index[:_MOST_OFFERED]], t))
+    yield Paragraph(_finding(study, found, t), "finding")
+    yield from _cautions(study, found)
+    yield distance_plot(study, found, row.position, t)
+    limits = {"T²": ("t2", row.t2_limit), "Q": ("q", found.limits.q)}
+    parts = pd.DataFrame({name: row.parts[part] / limit for name, (part, limit) in limits.items() if limit})
+    yield contribution_plot(parts, row.name, t)
+    yield Paragraph(_explanation(row, found.limits.q, t))
+    yield Paragraph(t("Click a point to see which variables drive it."), "hint")
+    label = study.table.label or t("Row")
+    yield _distance_table("distances", t("Rows, the most unusual first"), ranked.rename_axis(label), found, False, t)
+    yield _parts_table(study, row, found, t)
+    if len(new):
+        yield _distance_table("new_distances", t("Supplementary rows"), new.rename_axis(label), found, True, t)
+
+
+def _chosen_row(study: Study, found: Outliers, most_unusual: str) -> _Row:
+    """The row that was clicked, or else the first selected, or else the most unusual."""
+    wanted = [name for name in (study[ROW], *selected_names(study)[:1], most_unusual) if name is not None]
+    indexes = {False: found.rows.index, True: new_names(found)}
+    name, is_new, at = next(
+        (name, is_new, int(at))
+        for name in wanted
+        for is_new, index in indexes.items()
+        for at in positions(index, [name])
+    )
+    rows, limit = (found.new_rows, found.limits.t2_new) if is_new else (found.rows, found.limits.t2_training)
+    parts = found.contributions(rows.index[at], is_new)
+    return _Row(name, at + is_new * len(found.rows), is_new, rows.iloc[at], limit, parts)
+
+
+def _controls(study: Study, row: _Row, offered: list[object], t: Translator) -> list[Control]:
+    levels = sorted({0.95, 0.99, 0.999, study[LEVEL]})
+    controls: list[Control] = [
+        common.choice(study, LEVEL, t("Limits at"), {level: f"{level * 100:g}%" for level in levels}),
+        Choice(ROW.key, t("Explain row"), {str(name): str(name) for name in (*offered, row.name)}, row.name),
+    ]
+    if not row.is_new and study.model.n > 3:
+        patch = leaving_out([row.name]) | {ROW.key: None}
+        controls.append(Button(t("Leave out {names} and refit", names=row.name), patch))
+    return controls
+
+
+def _finding(study: Study, found: Outliers, t: Translator) -> str:
+    n, beyond = len(found.rows), int((found.rows["excess"] > 1).sum())
+    level, clear = f"{found.level * 100:g}%", beyond_chance(study, found).tolist()
+    if clear:
+        first = t(
+            plural("Row {names} clearly stands out.", "{n:,} rows clearly stand out: {names}.", len(clear), names=clear)
+        )
+    else:
+        first = t("No row stands out more than chance allows in a table of this size.")
+    tests = sum(limit is not None for limit in (found.limits.t2_training, found.limits.q))
+    counted = plural(
+        "{n:,} of {total:,} rows lies beyond a {level} limit; chance alone would put about {expected:,.0f} there.",
+        "{n:,} of {total:,} rows lie beyond a {level} limit; chance alone would put about {expected:,.0f} there.",
+        beyond,
+        total=n,
+        level=level,
+        expected=n * (1 - found.level**tests),
+    )
+    sentences = [first, t(counted) if beyond else t("All rows lie within the {level} limits.", level=level)]
+    if len(found.new_rows):
+        outside = int((found.new_rows["excess"] > 1).sum())
+        sentences.append(
+            t("Supplementary rows beyond a limit: {n:,} of {total:,}.", n=outside, total=len(found.new_rows))
+        )
+        beyond += outside
+    if beyond:
+        sentences.append(t("A flag is a reason to check a row, not to delete it."))
+    return t.sentences(*sentences)
+
+
+def _cautions(study: Study, found: Outliers) -> Iterator[Notice]:
+    n, p = study.fit.rows.x.shape
+    if found.limits.q is None:
+        yield Notice("no_q", Message("Every component is kept, so nothing is left over for Q to measure."))
+    elif len(found.new_rows) and p > n:
+        message = Message(
+            "With more variables than rows, the fitted rows lie closer to the components than any new row can. "
+            "Expect supplementary rows to exceed the Q limit often."
+        )
+        yield Notice("optimistic_q", message)
+    if n < _FEW_ROWS:
+        yield Notice("rough_limits", Message("With only {n} rows, the limits are a rough guide.", n=n))
+    elif 2 * study.m > n:
+        message = Message(
+            "{m} components for {n} rows leave an odd row room to hide. It shows better with a few components.",
+            m=study.m,
+            n=n,
+        )
+        yield Notice("many_components", message, (Fix(Message("Keep {n} components", n=3), {"components": 3}),))
+
+
+def _explanation(row: _Row, q_limit: float | None, t: Translator) -> str:
+    def drivers(part: str) -> str:
+        top = row.parts[part].nlargest(_MOST_DRIVERS)
+        top = top[top >= top.iloc[0] / 3]
+        return t(
+            "{share:.0%} of that comes from {names}.", share=top.sum() / row.distances[part], names=list(top.index)
+        )
+
+    sentences = []
+    if row.distances["over_t2"]:
+        far = t(
+            "Row {row} lies unusually far out along the components (T² = {value:.3g}; the limit is {limit:.3g}).",
+            row=row.name,
+            value=row.distances["t2"],
+            limit=row.t2_limit,
+        )
+        sentences += [far, drivers("t2")]
+    if row.distances["over_q"]:
+        off = t(
+            "Row {row} does not follow the pattern of the other rows (Q = {value:.3g}; the limit is {limit:.3g}).",
+            row=row.name,
+            value=row.distances["q"],
+            limit=q_limit,
+        )
+        sentences += [off, drivers("q")]
+    return t.sentences(*sentences) or t("Row {row} lies within the limits.", row=row.name)
+
+
+def _distance_table(key: str, title: str, rows: pd.DataFrame, found: Outliers, new: bool, t: Translator) -> Tabular:
+    t2_limit, q_limit = found.limits.t2_new if new else found.limits.t2_training, found.limits.q
+    flags = pd.Categorical.from_codes(rows["over_t2"] + 2 * rows["over_q"], ["", "T²", "Q", "T², Q"])
+    frame = pd.DataFrame({"T²": rows["t2"], "Q": rows["q"], t("Beyond the limit of"): flags})
+    limits = [f"{name} = {value:.4g}" for name, value in (("T²", t2_limit), ("Q", q_limit)) if value is not None]
+    note = t("{level} limits: {limits}.", level=f"{found.level * 100:g}%", limits=limits)
+    return Tabular(key, title, frame if q_limit else frame.drop(columns="Q"), note=note, size="half", of_rows=True)
+
+
+def _parts_table(study: Study, row: _Row, found: Outliers, t: Translator) -> Tabular:
+    parts, q_limit = row.parts, found.limits.q
+    frame = pd.DataFrame({t("Value"): parts["value"]}).rename_axis(t("Variable"))
+    if study.model.scaling != "none":
+        frame[t("Mean")] = study.model.center
+    if q_limit:
+        frame[t("Rebuilt")] = parts["rebuilt"]
+    frame[t("Part of T²")] = parts["t2"]
+    if q_limit:
+        frame[t("Part of Q")] = parts["q"]
+    weight = parts["t2"] / (row.t2_limit or np.inf) + parts["q"] / (q_limit or np.inf)
+    note = t.sentences(
+        t("“Rebuilt” is what the kept components expect; the gap between it and the value makes Q.") if q_limit else "",
+        t("Values are shown after the transform.") if study[settings.TRANSFORM] != "none" else "",
+    )
+    ordered = frame.iloc[np.argsort(-weight.to_numpy(), kind="stable")]
+    return Tabular("outlier_variables", t("Variables of row {row}", row=row.name), ordered, note=note, size="half")
+
+
+def methods(study: Study, t: Translator) -> str:
+    if study.fit.observed is None:
+        return ""
+    limits, level = outliers(study).limits, f"{study[LEVEL] * 100:g}%"
+    t2 = t(
+        "Rows were screened by Hotelling’s T² on the kept components, with a {level} limit from the beta distribution.",
+        level=level,
+    )
+    q = t("Squared residuals (Q) were compared with a {level} limit from the discarded eigenvalues.", level=level)
+    return t.sentences(t2 if limits.t2_training else "", q if limits.q else "")
+
+
+SECTION = Section("outliers", Message("Unusual rows"), "trust", build, (LEVEL, ROW), methods, shows_rows=True)

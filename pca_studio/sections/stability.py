@@ -1,4 +1,188 @@
-from pca_studio.locale import Message
-from pca_studio.sections.section import Section
+"""Does it hold up? A verdict beside each kept component, and bootstrap intervals."""
 
-SECTION = Section("stability", Message("Stability"), "trust", lambda study, t: iter(()))
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats
+from pca_core.bootstrap import SAME_DIRECTION
+from pca_studio import recipe
+from pca_studio.analyses.stability import LONG_BOOTSTRAP, Stability, stability
+from pca_studio.blocks import Block, Figure, Paragraph, Tabular
+from pca_studio.charts import GREY, PRIMARY, plain
+from pca_studio.controls import Choice, Controls
+from pca_studio.exports.labels import wrapped
+from pca_studio.locale import Message, Translator, plural
+from pca_studio.sections.section import Section
+from pca_studio.study import Study
+
+COMPONENT = recipe.integer("interval_component", 1, 1)
+_STEADY_FROM = 0.8  # the share of draws in which a component comes back
+_MOST_LOADINGS_DRAWN = 15
+
+
+def build(study: Study, t: Translator) -> Iterator[Block]:
+    found = stability(study)
+    resampled = found.loadings_low.columns
+    k = min(study[COMPONENT], len(resampled)) - 1
+    if len(resampled) > 1:
+        yield Controls([Choice(COMPONENT.key, t("Loadings of"), dict(enumerate(resampled, 1)), k + 1)])
+    yield Paragraph(_finding(found, t), "finding")
+    yield from found.notices
+    yield _verdict_table(found, t)
+    if found.draws:
+        yield _eigenvalue_plot(found, t)
+        yield _loading_plot(study, found, k, t)
+        yield _loading_table(study, found, t)
+        yield Paragraph(_method(study, found, t))
+
+
+def _doubted(components: pd.DataFrame) -> pd.Series:
+    return (
+        components["rests_on"].map(bool) | components["close_to"].map(bool) | (components["recovered"] < _STEADY_FROM)
+    )
+
+
+def _finding(found: Stability, t: Translator) -> str:
+    components, doubted = found.components, _doubted(found.components)
+    firm = components.index[~doubted & components["recovered"].notna()].tolist()
+    weak = components.index[doubted].tolist()
+    holds = plural(
+        "{names} holds up: it comes back when the rows are resampled, and rests on no single row.",
+        "{names} hold up: they come back when the rows are resampled, and rest on no single row.",
+        len(firm),
+        names=firm,
+    )
+    care = t("Read {names} with care: another sample could give a different picture.", names=weak)
+    return t.sentences(t(holds) if firm else "", care if weak else "") or t(
+        "The quick checks find no weak component, but the rows were not resampled."
+    )
+
+
+def _verdict(component: Any, t: Translator) -> str:
+    rows, doubts = list(component.rests_on), []
+    if rows:
+        doubts.append(t(plural("Rests on row {names}.", "Rests on rows {names}.", len(rows), names=rows)))
+    if component.close_to:
+        doubts.append(t("Too close to {names}.", names=component.close_to))
+    if not doubts and component.recovered < _STEADY_FROM:
+        doubts.append(t("Changes from sample to sample."))
+    return t.sentences(*doubts) or (t("Not resampled.") if np.isnan(component.recovered) else t("Holds up."))
+
+
+def _verdict_table(found: Stability, t: Translator) -> Tabular:
+    components = found.components
+    frame = pd.DataFrame(
+        {
+            t("Verdict"): [_verdict(component, t) for component in components.itertuples()],
+            t("Eigenvalue"): components["eigenvalue"],
+            t("95% from"): components["low"],
+            t("95% to"): components["high"],
+            t("Comes back"): components["recovered"],
+            t("Weightiest row"): components["top_row"].map(str, na_action="ignore"),
+            t("Its share"): components["top_share"],
+        }
+    )
+    frame = frame.dropna(axis=1, how="all").rename_axis(t("Component"))
+    note = t(
+        "“Comes back” is the share of resamples in which the component points the same way (cosine above {cosine}).",
+        cosine=SAME_DIRECTION,
+    )
+    formats = {t("Comes back"): ".0%", t("Its share"): ".1%"}
+    return Tabular("stability_table", t("Each kept component"), frame, formats, note if found.draws else "")
+
+
+def _whiskers(axis: str, at: Floats, value: Floats, low: Floats, high: Floats, colour: str) -> dict[str, Any]:
+    """Dots at `value` along `axis`, each with its interval."""
+    bars = {"array": high - value, "arrayminus": value - low, "color": colour, "thickness": 1.5, "width": 4}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        axis: value,
+        "y" if axis == "x" else "x": at,
+        f"error_{axis}": {"type": "data", "symmetric": False, **bars},
+        "marker": {"color": colour, "size": 8},
+        "text": [f"{v:.3g} ({a:.3g} … {b:.3g})" for v, a, b in zip(value, low, high, strict=True)],
+        "hoverinfo": "text",
+    }
+
+
+def _eigenvalue_plot(found: Stability, t: Translator) -> Figure:
+    value, low, high = found.components[["eigenvalue", "low", "high"]].dropna().to_numpy().T.copy()
+    ticks = {"dtick": 1} if len(value) <= 12 else {}
+    layout = {
+        "xaxis": {"title": {"text": t("Component")}, "range": [0.5, len(value) + 0.5], "showgrid": False, **ticks},
+        "yaxis": {"title": {"text": t("Eigenvalue")}, "rangemode": "tozero"},
+        "showlegend": False,
+    }
+    trace = _whiskers("y", np.arange(1.0, len(value) + 1), value, low, high, PRIMARY)
+    caption = t("Eigenvalues of the kept components, with 95% bootstrap intervals.")
+    return Figure("eigenvalue_intervals", t("How sure are the eigenvalues?"), caption, [trace], layout)
+
+
+def _loading_plot(study: Study, found: Stability, k: int, t: Translator) -> Figure:
+    name, loadings = found.loadings_low.columns[k], study.loadings_on([k])[:, 0]
+    shown = np.argsort(-np.abs(loadings), kind="stable")[:_MOST_LOADINGS_DRAWN]
+    shown = shown[np.argsort(-loadings[shown], kind="stable")]
+    value, low, high = (
+        loadings[shown],
+        found.loadings_low[name].to_numpy()[shown],
+        found.loadings_high[name].to_numpy()[shown],
+    )
+    down, sure = np.arange(len(shown), dtype=float), (low > 0) | (high < 0)
+    traces = [
+        _whiskers("x", down[at], value[at], low[at], high[at], colour)
+        for at, colour in ((sure, PRIMARY), (~sure, GREY))
+    ]
+    ticks = [plain(wrapped(variable, 16, 1)[0]) for variable in study.fit.variables[shown]]
+    span = {"range": [-1.04, 1.04]} if study.model.scaling == "standardize" else {"rangemode": "tozero"}
+    layout = {
+        "xaxis": {"title": {"text": plain(t("Loading on {component}", component=name))}, "zerolinecolor": GREY, **span},
+        "yaxis": {"tickvals": down, "ticktext": ticks, "range": [len(shown) - 0.5, -0.5], "zeroline": False},
+        "showlegend": False,
+    }
+    some = t("The {n} largest of {total:,} variables are drawn.", n=len(shown), total=len(loadings))
+    caption = t.sentences(
+        t("Loadings with 95% bootstrap intervals. Grey ones include zero, so even their sign is uncertain."),
+        some if len(shown) < len(loadings) else "",
+    )
+    return Figure("loading_intervals", t("How sure are the loadings?"), caption, traces, layout)
+
+
+def _loading_table(study: Study, found: Stability, t: Translator) -> Tabular:
+    names, parts = found.loadings_low.columns, {}
+    for name, loadings in zip(names, study.loadings_on(range(len(names))).T, strict=True):
+        parts[name] = loadings
+        parts[t("{component} from", component=name)] = found.loadings_low[name]
+        parts[t("{component} to", component=name)] = found.loadings_high[name]
+    note = t("Only the first {n} components are resampled.", n=len(names)) if len(names) < study.m else ""
+    frame = pd.DataFrame(parts).rename_axis(t("Variable"))
+    return Tabular("loading_interval_table", t("Loadings with 95% intervals"), frame, note=note)
+
+
+def _method(study: Study, found: Stability, t: Translator) -> str:
+    rows = study.fit.rows
+    fixed = rows.gaps.any() or rows.pipeline.steps.most_variable
+    return t.sentences(
+        t(
+            "The rows were resampled with replacement {n:,} times, and the PCA was refitted each time. Components were "
+            "aligned by sign only, in the order of their eigenvalues, without rotation. Each 95% interval is the "
+            "estimate ± t × the resamples’ root mean square distance from it.",
+            n=found.draws,
+        ),
+        t("That distance was taken on the cube root of eigenvalues and Fisher’s z of loadings.")
+        if study.model.scaling == "standardize"
+        else t("For eigenvalues, that distance was taken on the cube root."),
+        t("Rows were drawn in random bundles, as they are many.") if found.bundled else "",
+        t("Filled values and the choice of variables were held fixed.") if fixed else "",
+    )
+
+
+def methods(study: Study, t: Translator) -> str:
+    found = stability(study)
+    return _method(study, found, t) if found.draws else ""
+
+
+SECTION = Section("stability", Message("Stability"), "trust", build, (COMPONENT, LONG_BOOTSTRAP), methods)

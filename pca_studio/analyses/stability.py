@@ -1,0 +1,169 @@
+"""Does it hold up? Components that rest on a row or two or lie too close to a neighbour, and bootstrap intervals."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core import CoreError, bootstrap, fit_pipeline, fragility
+from pca_core.arrays import Floats, Indices
+from pca_studio import recipe
+from pca_studio.fit import Fit
+from pca_studio.locale import Message, plural
+from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.study import Study
+
+LONG_BOOTSTRAP = recipe.flag("long_bootstrap")
+_MOST_TOLD = 2  # notices of each kind; one more names the remaining components
+_MOST_CELLS_REFITTED = 200_000
+_MOST_COST_UNASKED = 2e9
+_FEWEST_RESAMPLED, _MOST_LOADINGS_RESAMPLED = 10, 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """`components` has a row for each kept component: eigenvalue; low and high, its 95% interval; recovered, the
+    share of bootstrap draws in which it came back; top_row and top_share, the row that supplies most of it;
+    rests_on, a tuple of row names; close_to, a tuple of its neighbours' names.
+
+    Intervals are missing where a notice says why, and on wide tables beyond the tenth component.
+    """
+
+    components: pd.DataFrame
+    loadings_low: pd.DataFrame
+    loadings_high: pd.DataFrame
+    draws: int
+    bundled: bool  # random bundles of rows were drawn in place of single rows
+    notices: tuple[Notice, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class _Influence:
+    top_rows: Indices
+    top_shares: Floats
+    reliances: list[fragility.Reliance]
+
+
+def stability(study: Study, seed: int = 0) -> Stability:
+    """How far each kept component can be trusted, with 95% bootstrap intervals for eigenvalues and loadings."""
+    m, names, notices = study.m, study.names(), cautions(study)
+    columns = ["eigenvalue", "low", "high", "recovered", "top_row", "top_share"]
+    components = pd.DataFrame(np.nan, names, columns).assign(eigenvalue=study.model.eigenvalues[:m])
+    rests_on = {}
+    if rows := study.fit.observed:
+        influence = study.cached(_influence, m)
+        components["top_row"], components["top_share"] = rows.names[influence.top_rows], influence.top_shares.copy()
+        rests_on = {found.component: tuple(rows.names[list(found.rows)].tolist()) for found in influence.reliances}
+    run_of = {k: run for run in _close_runs(study) for k in run}
+    components["rests_on"] = [rests_on.get(k, ()) for k in range(m)]
+    components["close_to"] = [tuple(study.names(j for j in (k - 1, k + 1) if j in run_of.get(k, ()))) for k in range(m)]
+    try:
+        found = _intervals(study, seed)
+    except InputError as error:
+        nothing = pd.DataFrame(index=study.fit.variables)
+        return Stability(components, nothing, nothing.copy(), 0, False, (*notices, error.notice))
+
+    count = min(m, len(found.recovered))
+    intervals = np.column_stack([found.eigenvalues_low, found.eigenvalues_high, found.recovered])
+    components.loc[names[:count], ["low", "high", "recovered"]] = intervals[:count]
+    ends = np.sort(np.stack([found.loadings_low, found.loadings_high])[..., :count] * study.signs(range(count)), axis=0)
+    low, high = (pd.DataFrame(end, study.fit.variables, names[:count]) for end in ends)
+    return Stability(components, low, high, found.draws, found.bundled, tuple(notices))
+
+
+def cautions(study: Study) -> list[Notice]:
+    """Kept components that rest on one or two rows, or are too close to a neighbour. Quick at any size."""
+    return [*_reliance_notices(study), *_closeness_notices(study)]
+
+
+def leaving_out(names: list[str]) -> dict[str, object]:
+    """The patch that refits without these rows, and keeps the picture from mirroring."""
+    return {"row_roles": dict.fromkeys(names, "excluded"), "keep_orientation": True}
+
+
+def _reliance_notices(study: Study) -> Iterator[Notice]:
+    rows = study.fit.observed
+    reliances = study.cached(_influence, study.m).reliances if rows else []
+    for found in reliances[:_MOST_TOLD]:
+        names = [str(name) for name in study.fit.rows.names[list(found.rows)]]
+        (component,) = study.names([found.component])
+        message = plural(
+            "{component} rests on one row: row {names} supplies {share:.1%} of it.",
+            "{component} rests on {n} rows: rows {names} supply {share:.1%} of it.",
+            len(names),
+            component=component,
+            names=names,
+            share=found.share,
+        )
+        if (after := study.cached(_eigenvalue_without, found)) is not None:
+            change = plural(
+                "Without that row, its eigenvalue goes from {before} to {after}.",
+                "Without those rows, its eigenvalue goes from {before} to {after}.",
+                len(names),
+                before=_brief(study.model.eigenvalues[found.component]),
+                after=_brief(after),
+            )
+            message = Message("{first} {second}", first=message, second=change)
+        fix = Fix(Message("Leave out {names} and refit", names=names), leaving_out(names))
+        yield Notice("rests_on_rows", message, (fix,), "warning")
+    if rest := [found.component for found in reliances[_MOST_TOLD:]]:
+        yield Notice("more_rest_on_rows", Message("The same goes for {names}.", names=study.names(rest)))
+
+
+def _closeness_notices(study: Study) -> Iterator[Notice]:
+    if runs := _close_runs(study):
+        spans = []
+        for run in runs:
+            first, last = study.names([run[0], run[-1]])
+            pair = Message("{first} and {last}", first=first, last=last)
+            spans.append(pair if len(run) == 2 else Message("{first} to {last}", first=first, last=last))
+        message = Message(
+            "Too close in size to be read one by one: {spans}. Another sample could swap or mix them.", spans=spans
+        )
+        yield Notice("close_components", message)
+
+
+def _close_runs(study: Study) -> list[range]:
+    return fragility.close_runs(study.model.eigenvalues, study.model.n, study.m)
+
+
+def _brief(value: float) -> str:
+    return format(value, ".3f" if 0.1 <= value < 1e4 else ".4g")
+
+
+def _influence(fit: Fit, m: int) -> _Influence:
+    shares = fragility.row_shares(fit.model.scores(fit.rows.x, m), fit.rows.weights)
+    return _Influence(shares.argmax(axis=0), shares.max(axis=0), fragility.reliances(shares))
+
+
+def _eigenvalue_without(fit: Fit, reliance: fragility.Reliance) -> float | None:
+    rows = fit.rows
+    if rows.raw.size > _MOST_CELLS_REFITTED:
+        return None
+    kept = np.delete(np.arange(len(rows.raw)), reliance.rows)
+    try:
+        pipeline, _ = fit_pipeline(
+            rows.raw[kept], rows.pipeline.steps, None if rows.weights is None else rows.weights[kept]
+        )
+    except CoreError:
+        return None
+    return float(pipeline.model.eigenvalues[reliance.component]) if reliance.component < pipeline.model.rank else 0.0
+
+
+def _intervals(study: Study, seed: int) -> bootstrap.Intervals:
+    n, p = study.fit.rows.x.shape
+    if n < bootstrap.FEWEST_ROWS:
+        message = Message(
+            "Bootstrap intervals need at least {fewest} rows, and there are {n}.", fewest=bootstrap.FEWEST_ROWS, n=n
+        )
+        raise InputError("too_few_to_resample", message)
+    if bootstrap.cost(n, p) > _MOST_COST_UNASKED and not study[LONG_BOOTSTRAP]:
+        message = Message("Bootstrap intervals can take minutes on a table of this size.")
+        raise InputError("long_bootstrap", message, [Fix(Message("Compute them"), {LONG_BOOTSTRAP.key: True})])
+    # The count does not follow m, so that moving the slider never resamples.
+    return study.cached(_bootstrap, max(_FEWEST_RESAMPLED, _MOST_LOADINGS_RESAMPLED // p), seed)
+
+
+def _bootstrap(fit: Fit, count: int, seed: int) -> bootstrap.Intervals:
+    return bootstrap.bootstrap(fit.model, fit.rows.x, count, fit.rows.weights, seed=seed)

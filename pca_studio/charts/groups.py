@@ -1,0 +1,121 @@
+"""Groups on the score plot, and how strongly annotations follow the components."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core import CoreError
+from pca_core.arrays import Floats
+from pca_core.outlines import ellipse, hull
+from pca_studio import recipe
+from pca_studio.analyses import columns
+from pca_studio.analyses.groups import ALPHA
+from pca_studio.blocks import Figure
+from pca_studio.charts import GREY, INK, PRIMARY, colour, plain
+from pca_studio.charts.plane import on_plane, score_plot
+from pca_studio.charts.rows import MOST_LEVELS
+from pca_studio.exports.labels import wrapped
+from pca_studio.locale import Translator
+from pca_studio.study import Study
+
+OUTLINE: recipe.Setting[Any] = recipe.choice("group_outline", "points", "mean", "hull", "none")
+ELLIPSE_LEVEL = recipe.number("ellipse_level", 0.95, 0.5, 0.999)
+_HEIGHT = 440
+_MOST_ANNOTATIONS = 12
+_BAR_COLOURS = (colour(6), GREY)  # unlike the first groups in the plot beside them
+
+
+def group_plot(study: Study, by: str, t: Translator) -> Figure:
+    points, levels = on_plane(study, study.scores_on), columns.category(study, by, t)
+    kind, level = study[OUTLINE], study[ELLIPSE_LEVEL]
+    figure = score_plot(study, t, by)
+    dots, outlines, centres, without = list(figure.traces), [], [], []
+    for at, name in enumerate(levels.categories[:MOST_LEVELS]):
+        members, linked = points[levels.codes == at], {"legendgroup": str(at)}
+        if not len(members):
+            continue
+        dots[at] = dots[at] | linked
+        centres.append(_centre(members.mean(axis=0), colour(at), t("Centre of {name}", name=name)) | linked)
+        try:
+            if kind != "none":
+                path = hull(members) if kind == "hull" else ellipse(members, kind, level).outline()
+                outlines += [trace | linked for trace in _outline(path, colour(at))]
+        except CoreError:
+            without.append(name)
+    share = f"{level * 100:g}%"
+    drawn = {
+        "points": t("Each ellipse covers about {level} of its group’s points, if they are normal.", level=share),
+        "mean": t("Each ellipse is the {level} confidence region of its group’s mean, not of its points.", level=share),
+        "hull": t("Each outline is the convex hull of its group’s points."),
+    }
+    caption = t.sentences(
+        figure.caption,
+        t("Crosses are group centres."),
+        drawn.get(kind, "") if outlines else "",
+        t("No ellipse for {names}: it takes three points that are not in a line.", names=without) if without else "",
+        t("Only the first {n} groups are marked.", n=MOST_LEVELS) if len(levels.categories) > MOST_LEVELS else "",
+    )
+    layout = {**figure.layout, "legend": {"tracegroupgap": 0, "traceorder": "normal"}}
+    traces = [*outlines, *dots, *centres]
+    title = t("Groups on the score plot")
+    return replace(figure, key="group_plot", title=title, caption=caption, traces=traces, layout=layout, height=_HEIGHT)
+
+
+def association_plot(table: pd.DataFrame, titles: Mapping[str, str], t: Translator) -> Figure:
+    """Bars for an annotation or two, a heat map for more."""
+    keys, components = (table.index.unique(level) for level in (0, 1))
+    shares, p_values = (table[part].to_numpy().reshape(len(keys), -1) for part in ("explained", "p_adjusted"))
+    shown = np.sort(np.argsort(np.nan_to_num(p_values, nan=2).min(axis=1), kind="stable")[:_MOST_ANNOTATIONS])
+    names = [plain(wrapped(titles.get(key, key), 14, 1)[0]) for key in keys[shown]]
+    texts = [[_cell(share, p) for share, p in zip(shares[at], p_values[at], strict=True)] for at in shown]
+    across = np.arange(len(components))
+    ticks = ["<br>".join(map(plain, wrapped(name, max(3, 36 / len(across))))) for name in components]
+    x_axis = {"tickvals": across, "ticktext": ticks, "showgrid": False, "zeroline": False}
+    traces: list[dict[str, Any]]
+    if len(shown) <= len(_BAR_COLOURS):
+        style = {"type": "bar", "x": across, "textposition": "outside", "cliponaxis": False, "hoverinfo": "text+name"}
+        traces = [
+            style | {"y": shares[at], "name": name, "text": text, "marker": {"color": fill}}
+            for at, name, text, fill in zip(shown, names, texts, _BAR_COLOURS, strict=False)
+        ]
+        y_axis = {"title": {"text": t("Share of the component explained")}, "tickformat": ".0%", "range": [0, 1.08]}
+        layout = {"xaxis": x_axis, "yaxis": y_axis, "showlegend": True, "bargap": 0.5 if len(across) < 4 else 0.2}
+    else:
+        up, scale = np.arange(len(shown)), {"colorscale": [[0, "#f7f7f7"], [1, PRIMARY]], "zmin": 0, "zmax": 1}
+        cells = {"text": texts, "texttemplate": "%{text}", "hoverinfo": "skip", "xgap": 2, "ygap": 2}
+        traces = [{"type": "heatmap", "x": across, "y": up, "z": shares[shown], "showscale": False, **scale, **cells}]
+        bare = {"showgrid": False, "zeroline": False, "showline": False, "ticks": ""}
+        layout = {"xaxis": x_axis | bare, "yaxis": {"tickvals": up, "ticktext": names, "autorange": "reversed", **bare}}
+    caption = t.sentences(
+        t("The share of each component that each annotation explains: η² for a category, r² for a number."),
+        t("A star marks an adjusted p-value below 0.05."),
+        t("The {n} clearest annotations are drawn.", n=len(shown)) if len(shown) < len(keys) else "",
+    )
+    return Figure("association_plot", t("What each component follows"), caption, traces, layout, height=_HEIGHT)
+
+
+def _cell(share: float, p_value: float) -> str:
+    return "—" if np.isnan(share) else plain(f"{share:.0%}{'*' if p_value < ALPHA else ''}")
+
+
+def _outline(path: Floats, line: str) -> list[dict[str, Any]]:
+    x, y = np.ascontiguousarray(path.T)
+    base = {"type": "scatter", "mode": "lines", "x": x, "y": y, "hoverinfo": "skip", "showlegend": False}
+    wash = {"fill": "toself", "fillcolor": line, "opacity": 0.09, "line": {"width": 0}}
+    return [base | wash, base | {"line": {"color": line, "width": 1.4}}]
+
+
+def _centre(point: Floats, fill: str, name: str) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": point[:1],
+        "y": point[1:],
+        "marker": {"symbol": "cross", "size": 13, "color": fill, "line": {"color": INK, "width": 1.2}},
+        "text": [plain(name)],
+        "hoverinfo": "text",
+        "showlegend": False,
+    }
