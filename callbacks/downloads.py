@@ -1,21 +1,99 @@
-"""Routes that give tables and reports out."""
+"""Routes that give tables, reports and the project out."""
 
+import base64
 import io
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import IO, Any
 
 from flask import Flask, Response, abort, request, send_file
+from plotly.io.json import to_json_plotly
 
+from pca_studio import contents, project
 from pca_studio.blocks import Tabular
+from pca_studio.exports.clipboard import to_clipboard
 from pca_studio.exports.delimited import to_csv
+from pca_studio.exports.style import printable
 from pca_studio.jobs import Jobs
-from pca_studio.locale import Translator
+from pca_studio.locale import Message, Translator
+from pca_studio.notices import InputError
+from pca_studio.report import DPI, Report
 from pca_studio.sections import section_named
 from pca_studio.workspace import Workspace
 
+State = dict[str, Any]
+
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "html": "text/html",
+    "pcaproj": "application/octet-stream",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
 
 def register(server: Flask, workspace: Workspace, jobs: Jobs) -> None:
+    def table_of(state: State, key: str) -> Tabular:
+        for block in section_named(state["section"]).build(workspace.study(state), Translator(state["language"])):
+            if isinstance(block, Tabular) and block.key == key:
+                return block
+        raise InputError("no_table", Message("This table is no longer part of the analysis."))
+
+    def report_of(state: State) -> Report:
+        study = workspace.study(state)
+        return Report(study, Translator(state["language"]), contents.chosen(study))
+
     @server.post("/tables/<key>")
     def table(key: str) -> Response:
         state = request.get_json()
-        blocks = section_named(state["section"]).blocks(workspace.study(state), Translator(state["language"]))
-        found = next((block for block in blocks if isinstance(block, Tabular) and block.key == key), None) or abort(404)
-        return send_file(io.BytesIO(to_csv(found)), "text/csv", as_attachment=True, download_name=f"{found.title}.csv")
+        with jobs.running(state["tab"]):
+            found = table_of(state, key)
+            return _attachment(io.BytesIO(to_csv(found)), found.title, "csv")
+
+    @server.post("/tables/<key>/clipboard")
+    def clipboard(key: str) -> dict[str, Any]:
+        state = request.get_json()
+        with jobs.running(state["tab"]):
+            again = Translator(state["language"])(Message("The table is ready. Click Copy once more."))
+            return {"formats": to_clipboard(table_of(state, key)), "again": again}
+
+    @server.post("/report/plots")
+    def plots() -> Response:
+        """The browser draws the Word report's figures, and sends them back with its request for the file."""
+        state = request.get_json()
+        with jobs.running(state["tab"]):
+            return Response(
+                to_json_plotly({"dpi": DPI, "plots": report_of(state).plots()}), mimetype="application/json"
+            )
+
+    @server.post("/exports/<kind>")
+    def export(kind: str) -> Response:
+        state = request.get_json()
+        writers: dict[str, Callable[[IO[bytes]], None]] = {
+            "docx": lambda file: report_of(state).write_word(file, _images(state)),
+            "html": lambda file: report_of(state).write_html(file),
+            "xlsx": lambda file: report_of(state).write_workbook(file),
+            "pcaproj": lambda file: project.write_project(workspace.study(state), file),
+        }
+        write = writers.get(kind) or abort(404)
+        file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+        try:
+            with jobs.running(state["tab"]):
+                write(file)
+        except BaseException:
+            file.close()
+            raise
+        file.seek(0)
+        # The suffix keeps a workbook from replacing the spreadsheet that it was made from.
+        return _attachment(file, PurePath(state["name"]).stem + "-PCA" * (kind != "pcaproj"), kind)
+
+
+def _images(state: State) -> dict[str, bytes]:
+    return {key: base64.b64decode(image) for key, image in state["images"].items()}
+
+
+def _attachment(file: IO[bytes], name: str, kind: str) -> Response:
+    safe = re.sub(r'[\\/:*?"<>|]', "_", printable(name))[:100].strip(" .") or "PCA"
+    return send_file(file, _MEDIA_TYPES[kind], as_attachment=True, download_name=f"{safe}.{kind}")

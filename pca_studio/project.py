@@ -18,7 +18,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from pca_studio import resolved, settings
+from pca_studio import figures, resolved, settings
 from pca_studio.exports.files import replacing
 from pca_studio.locale import Message
 from pca_studio.notices import Fix, InputError, Notice
@@ -43,7 +43,7 @@ def save_project(study: Study, path: str | os.PathLike[str]) -> None:
     with replacing(Path(path), inputs(study)) as draft:
         with draft.open("wb") as file:
             write_project(study, file)
-        if _opened(draft)[DIFFERS_FROM]:
+        if read_project(draft)[DIFFERS_FROM]:
             message = Message(
                 "The project would not reopen with the same numbers, so it was not saved. "
                 "Put the data in a file, analyse that file, and save again."
@@ -53,7 +53,7 @@ def save_project(study: Study, path: str | os.PathLike[str]) -> None:
 
 def open_project(path: str | os.PathLike[str]) -> Study:
     """The Study that a project holds."""
-    study = _opened(Path(path))
+    study = read_project(Path(path))
     if notice := difference(study):
         warnings.warn(str(notice), stacklevel=2)
     return study
@@ -80,6 +80,7 @@ def inputs(study: Study) -> list[Path]:
 def for_another_file(study: Study) -> dict[str, Any]:
     """The settings that mean the same in next year's table: none that describes this file's bytes or positions."""
     tied = [*settings.READING, *resolved.attachments(), settings.SAMPLE_SIZE, settings.SELECTION, DIFFERS_FROM]
+    tied += [figures.WORDING, figures.MOVED_LABELS]
     if pd.api.types.is_numeric_dtype(study.table.row_names) or study.table.label is None:
         tied += [settings.ROW_ROLES, settings.OWN_GROUPS]
     return merged(study.recipe.values, dict.fromkeys(setting.key for setting in tied))
@@ -105,7 +106,7 @@ def write_project(study: Study, file: IO[bytes], section: str = "overview") -> N
         record.pop("reading", None)
     for setting in resolved.attachments():
         if entry := study[setting]:
-            shown = entry.get("name") or Path(entry["file"]).name
+            shown = resolved.name_of(entry)
             members[member := _member(setting.key, shown)] = study.source.locate(entry["file"])
             recipe[setting.key] = entry | {"file": member, "name": shown}
     manifest = {
@@ -118,7 +119,7 @@ def write_project(study: Study, file: IO[bytes], section: str = "overview") -> N
         "resolved": record,
     }
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        content = json.dumps(manifest, ensure_ascii=False, indent=1, default=_as_json)
+        content = json.dumps(manifest, ensure_ascii=False, indent=1, default=as_json)
         archive.writestr(MANIFEST, content.encode("utf-8", "backslashreplace"))
         for member, source in members.items():
             with archive.open(member, "w", force_zip64=True) as target:
@@ -150,7 +151,7 @@ def unpack(path: Path, store: Callable[[IO[bytes]], str], study_of: Callable[[St
         return state | {"recipe": recipe, "section": "export"}  # which shows the warning
 
 
-def _opened(path: Path) -> Study:
+def read_project(path: Path) -> Study:
     if not path.is_file():
         raise InputError("no_file", Message("There is no file named {name}.", name=str(path)))
     source = Source(path)
@@ -211,8 +212,10 @@ def _member(stem: str, name: str) -> str:
     return stem + (suffix[0] if suffix else "")
 
 
-def _as_json(value: Any) -> Any:
-    """What Python users pass as settings: NumPy numbers, an Index or a set of names."""
+def as_json(value: Any) -> Any:
+    """What Python users pass as settings: NumPy numbers, a Path, an Index or a set of names."""
+    if isinstance(value, os.PathLike):
+        return Path(value).name
     return value.item() if isinstance(value, np.generic) else list(value)
 
 

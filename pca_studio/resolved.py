@@ -2,11 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+import tomllib
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,9 +28,6 @@ def version() -> str:
     try:
         return metadata.version("pca-studio")
     except metadata.PackageNotFoundError:  # `python app.py` in a plain copy of the source
-        import tomllib
-        from pathlib import Path
-
         return tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 
 
@@ -48,15 +47,19 @@ def attachments() -> list[Setting[Any]]:
     return found
 
 
+def name_of(attached: Mapping[str, Any]) -> str:
+    return str(attached.get("name") or Path(attached["file"]).name)
+
+
 def record(study: Study) -> dict[str, Any]:
     """As much as can be worked out: a study that does not run yet is still worth saving."""
     found: dict[str, Any] = {"defaults": _defaults(), "attached": {}}
     for setting in attachments():
         with suppress(InputError):
             if table := study.source.attached(study.recipe, setting):
-                found["attached"][setting.key] = _options(table)
+                found["attached"][setting.key] = options_of(table)
     with suppress(InputError):
-        found["reading"] = _options(study.table)
+        found["reading"] = options_of(study.table)
         found["roles"] = column_roles(study.table, study.recipe)
         found["results"] = _results(study)
     return found
@@ -68,16 +71,11 @@ def held_to(study: Study, recorded: Mapping[str, Any]) -> Study:
     defaults = recorded.get("defaults", {}).items()
     study = study.changed(**{key: old for key, old in defaults if key not in given and today.get(key, old) != old})
 
-    def read_as(options: Mapping[str, Any], read: Callable[[], Table | None]) -> bool:
-        with suppress(InputError):
-            return (table := read()) is None or options.items() <= _options(table).items()
-        return False
-
     for setting in attachments():
         options = _reading_only(recorded.get("attached", {}).get(setting.key, {}))
-        if not read_as(options, lambda s=setting, of=study: of.source.attached(of.recipe, s)):  # type: ignore[misc]
+        if not _is_read_with(options, study, setting):
             study = study.changed(**{setting.key: options})
-    if not read_as(options := _reading_only(recorded.get("reading", {})), lambda: study.table):
+    if not _is_read_with(options := _reading_only(recorded.get("reading", {})), study):
         study = study.changed(**options)
     with suppress(InputError):
         for _ in range(2):  # a column that stops being the label gets its role in the second round
@@ -106,8 +104,16 @@ def _defaults() -> dict[str, Any]:
     return json.loads(json.dumps({key: value for key, value in defaults.items() if value not in (None, (), {})}))
 
 
-def _options(table: Table) -> dict[str, Any]:
+def options_of(table: Table) -> dict[str, Any]:
     return {key: value for key, value in asdict(table.options).items() if value is not None}
+
+
+def _is_read_with(options: Mapping[str, Any], study: Study, attached: Setting[Any] | None = None) -> bool:
+    try:
+        table = study.source.attached(study.recipe, attached) if attached else study.table
+    except InputError:
+        return not options
+    return table is None or options.items() <= options_of(table).items()
 
 
 def _reading_only(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -45,3 +45,9 @@ def written(value: Any, number_format: str | None) -> str:
     if number_format.endswith("d"):
         return format(round(value), number_format)
     return format(float(value), "z" + number_format)  # z: no minus before a zero
+
+
+def is_bold(table: Tabular, value: Any, number_format: str | None) -> bool:
+    if number_format is None or table.bold_from is None or pd.isna(value):
+        return False
+    return bool(abs(value) >= table.bold_from)

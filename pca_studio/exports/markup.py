@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from pca_studio.blocks import Formula, Fraction, Root, Symbol, Tabular, Term, Words
-from pca_studio.exports.cells import column_formats, written
+from pca_studio.exports.cells import column_formats, is_bold, written
 from pca_studio.exports.style import printable
 from pca_studio.locale import Translator
 from pca_studio.notices import Notice
@@ -42,7 +42,7 @@ def table_html(table: Tabular, shown: pd.DataFrame, selected: Collection[str] = 
 
     def cell(value: Any, number_format: str | None) -> str:
         text = escape(written(value, number_format))
-        if number_format and table.bold_from is not None and abs(value) >= table.bold_from:
+        if is_bold(table, value, number_format):
             text = f"<b>{text}</b>"
         return f"<td>{text}</td>" if number_format else f'<td class="text">{text}</td>'
 
@@ -59,13 +59,21 @@ def table_html(table: Tabular, shown: pd.DataFrame, selected: Collection[str] = 
     return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
 
 
+def summands(formula: Formula) -> list[list[Term]]:
+    """The formula cut where a line may break: before a sign, unless that is within a short bracket."""
+    pieces: list[list[Term]] = [[]]
+    depth = 0
+    for term in formula.terms:
+        if term in ("+", "−") and pieces[-1] and pieces[-1][-1] != "=" and (depth == 0 or len(pieces[-1]) > 12):
+            pieces.append([])
+        depth += (term == "(") - (term == ")")
+        pieces[-1].append(term)
+    return pieces
+
+
 def formula_html(formula: Formula) -> str:
     """MathML, which browsers typeset themselves. They do not break it, so each summand is its own element."""
-    pieces: list[list[Term]] = [[]]
-    for term in formula.terms:
-        if term in ("+", "−") and pieces[-1] and pieces[-1][-1] != "=":
-            pieces.append([])
-        pieces[-1].append(term)
+    pieces = summands(formula)
     # The empty first operand keeps a leading sign spaced as the infix that it is.
     return "".join(
         f'<math displaystyle="true">{"<mi></mi>" * bool(at)}{_math(piece)}</math>' for at, piece in enumerate(pieces)

@@ -1,0 +1,245 @@
+"""`pca-report`: an analysis without the page. See docs/command.md."""
+
+import argparse
+import io
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+from pca_core.progress import listening
+from pca_studio import contents, project, report, resolved, settings
+from pca_studio.exports.console import plain_text
+from pca_studio.exports.files import protect
+from pca_studio.exports.style import printable
+from pca_studio.locale import LANGUAGES, Message, Translator
+from pca_studio.notices import InputError, Notice
+from pca_studio.recipe import Recipe
+from pca_studio.source import Source
+from pca_studio.study import Study
+from pca_studio.subset import positions
+
+_QUIET_SECONDS = 2
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {printable(message)}\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="pca-report",
+        usage="pca-report FILE [options]",
+        description="Principal component analysis of a spreadsheet or a saved project. Without -o, prints the main tables.",
+    )
+    names: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
+    switch: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a table or a .pcaproj")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        action="append",
+        default=[],
+        help=".xlsx, .docx, .html or .pcaproj; may be repeated",
+    )
+    add("--lang", choices=LANGUAGES, default="en")
+    add("--sections", **names, help=f"all, or any of: {', '.join(contents.offered())}")
+    add("--settings-from", type=Path, metavar="PROJECT", help="apply a project's settings to FILE")
+    add(
+        "--set",
+        type=_assignment,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="any setting; VALUE may be JSON",
+    )
+    add("--version", action="version", version=f"PCA Studio {resolved.version()}")
+
+    # Each of the options below is the setting of the same name.
+    add = parser.add_argument_group("analysis").add_argument
+    add("--threshold", type=_share, help="cumulative contribution to reach: 0.85 (the default) or 85%%")
+    add("--components", type=int, metavar="M", help="keep this many instead")
+    add("--scaling", help="standardize (the default), center, pareto or none")
+    add("--transform", help="log, log1p, row_total, log_cpm or snv")
+    add("--missing", help="fill gaps by pca (the default) or mean, or use complete rows")
+    add("--variables", **names, help="the columns to analyse")
+    add("--exclude", **names, help="rows to leave out")
+    add("--weight", metavar="COLUMN", help="row weights")
+    add("--convention", help="scale of the scores: r (the default), spss, factominer or textbook")
+    add("--lower-is-better", **names, help="for the ranking")
+    add("--target", metavar="COLUMN", help="the column to predict")
+    add("--annotations", metavar="FILE", help="a second table, joined by id")
+    add("--new-rows", metavar="FILE", help="rows to project")
+
+    add = parser.add_argument_group("reading; each overrides a guess").add_argument
+    add("--sheet")
+    add("--header-row", type=int, metavar="N", help="counted from 1; 0 for none")
+    add("--encoding")
+    add("--delimiter", type=lambda text: "\t" if text in ("tab", r"\t") else text, help="one character, or tab")
+    add("--decimal", metavar="MARK", help="a point or a comma")
+    add("--transpose", **switch, help="the variables are in rows")
+    add("--keep-totals", **switch, help="keep rows that look like totals")
+    add("--matrix", **switch, help="FILE is a correlation or covariance matrix")
+    add("--n", type=int, help="the number of observations behind a matrix")
+    return parser
+
+
+def _share(text: str) -> float:
+    try:
+        value = float(text.removesuffix("%"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a share such as 0.85 or 85%") from None
+    return value / 100 if text.endswith("%") else value
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    try:
+        return key, json.loads(value)
+    except ValueError:
+        return key, value
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console or pipe may lack Chinese
+    options = _parser().parse_args(arguments)
+    t = Translator(options.lang)
+    try:
+        with _progress(t):
+            printed, notices = _run(options, t)
+        for notice in notices:
+            print(_line(notice, t), file=sys.stderr)
+        print(printed, flush=True)
+    except InputError as error:
+        print(f"pca-report: {_line(error.notice, t, with_choices=True)}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # as under `| head`; Python would complain again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _run(options: argparse.Namespace, t: Translator) -> tuple[str, list[Notice]]:
+    """What to print, and what to warn of."""
+    for path in options.output:
+        report.kind_of(path, (*report.SUFFIXES, project.SUFFIX))
+    study = _study(options)
+    for path in options.output:
+        protect(path, [*filter(None, [options.file, options.settings_from]), *project.inputs(study)])
+    keys = options.sections and _split(options.sections, ())
+    keys = list(contents.offered()) if keys == ["all"] else keys
+    notices = list(filter(None, [project.difference(study)]))
+    if not options.output:
+        found = contents.gather(study, t, keys or ["overview", *contents.worked_on(study)])
+        document = found.document(study, t)
+        return plain_text(document, t), notices
+    for path in options.output:
+        if path.suffix.lower() == project.SUFFIX:
+            project.save_project(study, path)
+        elif notice := report.write_file(study, path, t, keys or contents.chosen(study)):
+            notices.append(notice)
+    return "\n".join(t("Saved {name}", name=path) for path in options.output), [*study.notices, *notices]
+
+
+def _study(options: argparse.Namespace) -> Study:
+    known = resolved.every_setting()
+    if unknown := [key for key, _ in options.set if key not in known]:
+        raise InputError("unknown_setting", Message("There is no setting named {names}.", names=unknown))
+    given = {key: value for key, value in vars(options).items() if key in known and value is not None}
+    if options.threshold is not None and options.components is None:
+        given[settings.COMPONENTS.key] = None  # a project's fixed count would override it
+    if project.is_project(options.file) or options.file.suffix == project.SUFFIX:
+        study = project.read_project(options.file)
+    else:
+        study = Study(Source(options.file), Recipe())
+    if options.settings_from:
+        study = study.changed(**project.for_another_file(project.read_project(options.settings_from)))
+    study = study.changed(**given | dict(options.set))
+
+    table = study.table
+    if options.variables:
+        study = study.changed(variables=_split(options.variables, table.roles))
+    lower = _split(options.lower_is_better or [], table.roles)
+    if absent := [name for name in filter(None, [*lower, options.target]) if name not in table.numbers.columns]:
+        raise InputError("unknown_variables", Message("The table has no numeric column named {names}.", names=absent))
+    if lower:
+        study = study.changed(lower_is_better=lower)
+    if options.exclude:
+        rows = _split(options.exclude, table.row_names)
+        if absent := [name for name in rows if not len(positions(table.row_names, [name]))]:
+            raise InputError("unknown_rows", Message("The table has no row named {names}.", names=absent))
+        study = study.changed(row_roles=dict.fromkeys(rows, "excluded"))
+    for setting in known.values():
+        study[setting]  # refuses a bad value
+    for setting in resolved.attachments():
+        study.source.attached(study.recipe, setting)  # the page goes on without a bad second file; a batch must not
+    if options.components and options.components > study.model.rank:
+        message = Message(
+            "{asked} components were asked for, but these data have {rank}.",
+            asked=options.components,
+            rank=study.model.rank,
+        )
+        raise InputError("too_many_components", message)
+    return study
+
+
+def _split(given: Sequence[str], whole: Any) -> list[str]:
+    """Names may also be separated by commas, unless the comma is part of a name."""
+    return [name for text in given for name in ([text] if text in whole else text.split(",")) if name]
+
+
+def _line(notice: Notice, t: Translator, with_choices: bool = False) -> str:
+    """A question's choices become the options that give them."""
+    choices = [
+        f"{t(fix.label)}: " + " ".join(_option(key, value) for key, value in fix.patch.items())
+        for fix in notice.fixes
+        if with_choices and None not in fix.patch.values()
+    ]
+    if notice.code == "needs_n":
+        choices.insert(0, "--n N")
+    return printable(t(notice.message) + (f" [{'; '.join(choices)}]" if choices else ""))
+
+
+def _option(key: str, value: Any) -> str:
+    name = key.replace("_", "-")
+    if key not in {setting.key for setting in settings.READING}:
+        return f"--set {key}={json.dumps(value, ensure_ascii=False, separators=(',', ':'))}"
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    return f"--{name} {json.dumps(value, ensure_ascii=False)}"
+
+
+@contextmanager
+def _progress(t: Translator) -> Iterator[None]:
+    """On a terminal, one line that is rewritten; in a log, a line now and then. Quick work shows none."""
+    live = sys.stderr.isatty()
+    due, shown = time.monotonic() + (_QUIET_SECONDS if live else 2 * _QUIET_SECONDS), False
+
+    def show(done: float) -> None:
+        nonlocal due, shown
+        if time.monotonic() >= due:
+            due, shown = time.monotonic() + (0.2 if live else 2 * _QUIET_SECONDS), True
+            print(f"{t('Working…')} {done:4.0%}", end="\r" if live else "\n", file=sys.stderr, flush=True)
+
+    try:
+        with listening(show):
+            yield
+    finally:
+        if live and shown:
+            print(" " * 24, end="\r", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

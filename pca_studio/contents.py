@@ -1,0 +1,150 @@
+"""What goes into a report: the chosen sections' blocks, without what belongs to the page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING
+
+from pca_core.progress import tracked
+from pca_studio import methods, settings
+from pca_studio.analyses.columns import category_titles
+from pca_studio.blocks import Block, Code, Figure, Formula, Heading, Paragraph, Tabular
+from pca_studio.exports.document import Chapter, Content, Document
+from pca_studio.locale import Message, Translator
+from pca_studio.notices import InputError, Notice
+from pca_studio.recipe import names
+from pca_studio.study import Study
+
+if TYPE_CHECKING:  # the Export section imports this module
+    from pca_studio.sections.section import Section
+
+REPORT_SECTIONS = names("report_sections", None)  # unset follows the data and the settings
+_MOST_INDICATORS = 100  # beyond that a table holds genes or wavelengths, which nobody ranks by
+
+
+@dataclass
+class Contents:
+    chapters: list[Chapter] = field(default_factory=list)
+    methods: list[str] = field(default_factory=list)  # paragraphs
+    left_out: list[str] = field(default_factory=list)  # for each section that could not run, why
+
+    def document(self, study: Study, t: Translator) -> Document:
+        def prose(title: str, texts: Sequence[str]) -> list[Chapter]:
+            return [Chapter(title, [Paragraph(text) for text in texts])] if texts else []
+
+        chapters = [
+            *prose(t("Data and methods"), self.methods),
+            *self.chapters,
+            *prose(t("Not included"), self.left_out),
+        ]
+        subtitle = " · ".join(filter(None, [study.source.name, date.today().isoformat()]))
+        return Document(t("Principal component analysis"), subtitle, chapters)
+
+
+def offered() -> dict[str, "Section"]:
+    """The Data section is not among them: the methods always tell how the data were read and prepared."""
+    from pca_studio.sections import SECTIONS
+
+    return {section.key: section for section in SECTIONS if section.group not in ("data", "export")}
+
+
+def worked_on(study: Study) -> list[str]:
+    """The sections in which the user changed a setting."""
+    return [key for key, section in offered().items() if any(s.key in study.recipe.values for s in section.settings)]
+
+
+def chosen(study: Study) -> list[str]:
+    if (ticked := study[REPORT_SECTIONS]) is not None:
+        return [key for key in offered() if key in ticked]
+    fit = study.fit
+    has_rows, few = fit.observed is not None, len(fit.variables) <= _MOST_INDICATORS
+    added = study[settings.NEW_ROWS] or study[settings.NEW_VARIABLES]
+    suits = {
+        "overview": True,
+        "meaning": True,
+        "adequacy": few,
+        "ranking": has_rows and few and study.table.label is not None and fit.model.scaling == "standardize",
+        "groups": has_rows and category_titles(study, Translator()),
+        "supplementary": added or "supplementary" in (*fit.roles.values(), *study[settings.ROW_ROLES].values()),
+    }
+    touched = worked_on(study)
+    return [key for key in offered() if suits.get(key) or key in touched]
+
+
+def gather(study: Study, t: Translator, keys: Sequence[str]) -> Contents:
+    sections = offered()
+    if unknown := [key for key in keys if key not in sections]:
+        message = Message(
+            "There is no section named {names}. Choose from: {offered}.", names=unknown, offered=", ".join(sections)
+        )
+        raise InputError("unknown_section", message)
+    contents = Contents(methods=methods.account(study, t))
+    earlier: list[Block] = [Paragraph(t(notice.message)) for notice in study.notices]  # the methods tell these
+    for section in tracked([section for key, section in sections.items() if key in keys]):
+        blocks, told = _run(section, study, t)
+        if any(isinstance(block, Tabular | Figure | Formula) for block in blocks):
+            if kept := _for_paper(blocks, earlier, t):
+                contents.chapters.append(Chapter(t(section.title), kept))
+            contents.methods += [told] if told else []
+        else:
+            reasons = [t(block.message) for block in blocks if isinstance(block, Notice) and block not in study.notices]
+            reasons = reasons or [
+                block.text for block in blocks if isinstance(block, Paragraph) and block.tone != "hint"
+            ]
+            why = t.sentences(*reasons) or t("There is nothing to show for these data and settings.")
+            contents.left_out.append(t("{section}: {why}", section=section.title, why=why))
+    contents.methods.append(methods.software(t))
+    return contents
+
+
+def _run(section: "Section", study: Study, t: Translator) -> tuple[list[Block], str]:
+    """A section's blocks, and its methods if it ran to the end."""
+    blocks: list[Block] = []
+    try:
+        for block in section.build(study, t):
+            blocks.append(block)
+        return blocks, section.methods(study, t) if section.methods else ""
+    except InputError as error:
+        if error.code == "cancelled":
+            raise
+        return [*blocks, error.notice], ""
+
+
+def _for_paper(blocks: Sequence[Block], earlier: list[Block], t: Translator) -> list[Content]:
+    """Without repeats of `earlier`, to which the rest is added, and with the finding first."""
+    kept: list[Content] = []
+    for block in _printable(blocks, t):
+        if not any(_same(block, other) for other in earlier):
+            if isinstance(block, Heading) and kept and isinstance(kept[-1], Heading):
+                kept.pop()
+            kept.append(block)
+            earlier.append(block)
+    if kept and isinstance(kept[-1], Heading):
+        kept.pop()
+    for at, block in enumerate(kept):
+        if isinstance(block, Paragraph) and block.tone == "finding":
+            kept.insert(0, kept.pop(at))
+        if isinstance(block, Heading | Paragraph):
+            break
+    return kept
+
+
+def _printable(blocks: Sequence[Block], t: Translator) -> Iterator[Content]:
+    for block in blocks:
+        if isinstance(block, Notice):
+            yield Paragraph(t(block.message))
+        elif isinstance(block, Paragraph):
+            yield from [block] if block.text and block.tone != "hint" else []
+        elif isinstance(block, Heading | Tabular | Figure | Formula | Code):
+            yield block
+
+
+def _same(block: Block, other: Block) -> bool:
+    match block, other:
+        case Tabular(), Tabular():
+            return block.key == other.key or (block.frame.equals(other.frame) and block.note == other.note)
+        case Figure(), Figure():
+            return block.key == other.key or (block.title, block.caption) == (other.title, other.caption)
+        case Paragraph(), Paragraph():
+            return block.text == other.text
+    return False

@@ -1,0 +1,122 @@
+"""A report as Word and HTML both lay it out: numbered, with tables cut and split to fit a page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core.arrays import Floats
+from pca_studio.blocks import Code, Figure, Formula, Heading, Paragraph, Tabular
+from pca_studio.exports.cells import column_formats, written
+from pca_studio.exports.labels import text_width
+from pca_studio.exports.markup import corner_note
+from pca_studio.exports.style import printable
+from pca_studio.locale import Translator
+
+Content = Heading | Paragraph | Tabular | Figure | Formula | Code
+
+TEXT_WIDTH_MM = 160  # of A4 with margins of 25 mm
+TABLE_POINTS = 9
+TABLE_EMS = TEXT_WIDTH_MM / 25.4 * 72 / TABLE_POINTS
+_PADDING_EMS, _WRAPS_AT_EMS = 1.2, 13
+_MOST_PARTS, _MOST_COLUMNS = 4, 60
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    blocks: Sequence[Content]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    chapters: Sequence[Chapter]
+
+    def all(self, kind: type) -> list:
+        return [block for chapter in self.chapters for block in chapter.blocks if isinstance(block, kind)]
+
+
+@dataclass(frozen=True)
+class Part:
+    """As many of a table's columns as fit across the page."""
+
+    frame: pd.DataFrame
+    formats: Sequence[str | None]
+    widths: Floats  # shares of the page, the index first
+
+
+def numbered(document: Document) -> Iterator[tuple[str, Chapter | Content]]:
+    """Chapters are 1, 2, ..., their headings 1.1, 1.2, ...; tables, figures and formulas each count on throughout."""
+    counts: Counter[type] = Counter()
+    for number, chapter in enumerate(document.chapters, 1):
+        yield str(number), chapter
+        counts[Heading] = 0
+        for block in chapter.blocks:
+            counts[type(block)] += 1
+            yield f"{number}." * isinstance(block, Heading) + str(counts[type(block)]), block
+
+
+def caption(block: Tabular | Figure, number: str, t: Translator, continued: bool = False) -> str:
+    title = t("{title} (continued)", title=block.title) if continued else block.title
+    if isinstance(block, Figure):
+        return t("Figure {number}. {title}", number=number, title=title)
+    return t("Table {number}. {title}", number=number, title=title)
+
+
+def note(text: str, t: Translator) -> str:
+    return text and t("Note. {text}", text=text)
+
+
+def parts(table: Tabular, t: Translator, whole_up_to: int, rows_if_cut: int) -> tuple[list[Part], str]:
+    """The table in page-wide parts that each repeat the index, and a note that says what was cut."""
+    shape = table.whole_shape or table.frame.shape
+    frame = table.all() if shape[0] <= whole_up_to and shape[1] <= _MOST_COLUMNS else table.frame
+    frame = frame.iloc[: rows_if_cut if shape[0] > whole_up_to else None, :_MOST_COLUMNS]
+    formats = column_formats(table, frame)
+    columns = [(frame.index.name or "", frame.index, None), *zip(frame, frame.T.to_numpy(object), formats, strict=True)]
+    least, liked = np.array([_widths(*column) for column in columns]).T
+
+    runs: list[list[int]] = [[]]
+    for at in range(1, len(columns)):
+        if runs[-1] and least[[0, *runs[-1], at]].sum() > TABLE_EMS:
+            runs.append([])
+        runs[-1].append(at)
+    runs = runs[:_MOST_PARTS]
+    last = sum(map(len, runs))
+    even = [run.tolist() for run in np.array_split(np.arange(1, last + 1), len(runs))]
+    if all(least[[0, *run]].sum() <= TABLE_EMS for run in even):  # no part is left with a stray column
+        runs = even
+
+    found = [
+        Part(
+            frame.iloc[:, [at - 1 for at in run]],
+            [formats[at - 1] for at in run],
+            _shares(least[[0, *run]], liked[[0, *run]]),
+        )
+        for run in runs
+    ]
+    cut = corner_note(table, frame.iloc[:, :last], t)
+    return found, note(t.sentences(table.note, cut, cut and t("The Excel workbook holds the whole table.")), t)
+
+
+def _widths(head: object, cells: Sequence[object], number_format: str | None) -> tuple[float, float]:
+    """A column's width in ems: the least that breaks no number or word, and the one that breaks no line."""
+    title = printable(head)
+    widest = max((text_width(written(cell, number_format), 1) for cell in cells), default=0)
+    words = max(text_width(word, 1) for word in re.split("[ \u3000-\u9fff\uff00-\uffef]", title))
+    heading = min(max(words, text_width(title, 1) / 3, min(text_width(title, 1), 3)), _WRAPS_AT_EMS)
+    least = max(widest if number_format else min(widest, _WRAPS_AT_EMS), heading)
+    return least + _PADDING_EMS, max(widest, text_width(title, 1)) + _PADDING_EMS
+
+
+def _shares(least: Floats, liked: Floats) -> Floats:
+    """Spare room goes first to the columns that would wrap, and then to all alike."""
+    lacking = liked - least
+    widths = least + lacking * np.clip((TABLE_EMS - least.sum()) / (lacking.sum() or 1), 0, 1)
+    widths += max(TABLE_EMS - widths.sum(), 0) / len(widths)
+    return widths / widths.sum()

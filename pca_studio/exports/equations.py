@@ -1,0 +1,64 @@
+"""Formulas as Word's own equations (Office Math Markup Language)."""
+
+from collections.abc import Sequence
+
+from pca_studio.blocks import Formula, Fraction, Root, Symbol, Term, Words
+from pca_studio.exports.labels import text_width
+from pca_studio.exports.markup import escape, summands
+
+_FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
+
+
+def equation_lines(formula: Formula, ems: float) -> list[str]:
+    """Broken before a sign, into lines at most `ems` wide: not every program that opens Word files breaks them."""
+    lines: list[list[Term]] = []
+    for summand in summands(formula):
+        if not lines or _width([*lines[-1], *summand]) > ems:
+            lines.append([])
+        lines[-1] += summand
+    return [f"<m:oMath>{_math(line)}</m:oMath>" for line in lines]
+
+
+def _math(terms: Sequence[Term]) -> str:
+    return "".join(map(_term, terms))
+
+
+def _run(text: str, properties: str = "") -> str:
+    return f'<m:r><m:rPr>{properties}</m:rPr>{_FONT}<m:t xml:space="preserve">{escape(text)}</m:t></m:r>'
+
+
+def _term(term: Term) -> str:
+    match term:
+        case Symbol(name, sub, sup):
+            tag = "m:s" + "Sub" * bool(sub) + "Sup" * bool(sup)
+            scripts = "".join(
+                f"<m:{place}>{_term(Symbol(text) if text.isalpha() else text)}</m:{place}>"
+                for place, text in (("sub", sub), ("sup", sup))
+                if text
+            )
+            base = _run(name) if len(name) == 1 else _term(Words(name))
+            return f"<{tag}><m:e>{base}</m:e>{scripts}</{tag}>" if scripts else base
+        case Words(text):
+            return _run(text, "<m:nor/>")
+        case Fraction(above, below):
+            return f"<m:f><m:num>{_math(above)}</m:num><m:den>{_math(below)}</m:den></m:f>"
+        case Root(of):
+            return f'<m:rad><m:radPr><m:degHide m:val="1"/></m:radPr><m:deg/><m:e>{_math(of)}</m:e></m:rad>'
+    return _run(term, '<m:sty m:val="p"/>')
+
+
+def _width(terms: Sequence[Term]) -> float:
+    return sum(map(_term_width, terms))
+
+
+def _term_width(term: Term) -> float:
+    match term:
+        case Symbol(name, sub, sup):
+            return text_width(name, 1.1) + max(text_width(sub, 0.75), text_width(sup, 0.75))
+        case Words(text):
+            return text_width(text, 1)
+        case Fraction(above, below):
+            return max(_width(above), _width(below)) + 0.3
+        case Root(of):
+            return _width(of) + 1
+    return text_width(term, 1) + 0.4

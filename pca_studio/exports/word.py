@@ -1,0 +1,159 @@
+"""A Document as a Word file. Tables are written as XML: python-docx's own cell by cell is many times slower."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import IO, Any
+
+import docx
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Mm
+
+from pca_studio.blocks import Code, Figure, Formula, Heading, Paragraph, Tabular
+from pca_studio.exports.cells import is_bold, written
+from pca_studio.exports.document import TEXT_WIDTH_MM, Chapter, Content, Document, Part, caption, note, numbered, parts
+from pca_studio.exports.equations import equation_lines
+from pca_studio.exports.markup import escape
+from pca_studio.exports.style import printable
+from pca_studio.exports.word_styles import TEXT_WIDTH, body_points, styles
+from pca_studio.locale import Translator
+
+WHOLE_UP_TO, ROWS_IF_CUT = 100, 30
+_KEPT_ON_ONE_PAGE = 20  # rows
+_MOST_HEIGHT_MM = 210
+_NUMBER = "\ue000"  # stands for a caption's number until that becomes a field
+_CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
+
+Picture = tuple[bytes, float]  # a PNG, and its width in mm
+
+
+def write_word(document: Document, pictures: Mapping[str, Picture], t: Translator, file: IO[bytes]) -> None:
+    """Figures that have no picture must have been taken out of `document`."""
+    word = _blank(document.title, t)
+    end = word.element.body[-1]
+    for element in _elements(_paragraph("Title", document.title) + _paragraph("Subtitle", document.subtitle)):
+        end.addprevious(element)
+    for number, block in numbered(document):
+        if isinstance(block, Figure):
+            _add_picture(word, block, *pictures[block.key])
+        for element in _elements("".join(_block(block, number, t))):
+            end.addprevious(element)
+    word.save(file)
+
+
+def _blank(title: str, t: Translator) -> Any:
+    word = docx.Document()
+    word.styles.element[:] = _elements(styles(t.language))
+    page = word.sections[0]
+    page.page_width, page.page_height = Mm(210), Mm(297)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm((210 - TEXT_WIDTH_MM) / 2)
+    page.footer.is_linked_to_previous = False
+    page.footer.part.element[:] = _elements(_styled("Footer", _field("PAGE", "1")))
+    for setting in word.settings.element.iter(qn("w:compatSetting")):
+        if setting.get(qn("w:name")) == "compatibilityMode":
+            setting.set(qn("w:val"), "15")
+    about = word.core_properties
+    about.title, about.author, about.comments = title, "", ""
+    about.created = about.modified = datetime.now(UTC)
+    return word
+
+
+def _add_picture(word: Any, figure: Figure, png: bytes, width_mm: float) -> None:
+    picture = (
+        word.add_paragraph(style="Figure").add_run().add_picture(io.BytesIO(png), Mm(min(width_mm, TEXT_WIDTH_MM)))
+    )
+    if (excess := picture.height / Mm(_MOST_HEIGHT_MM)) > 1:
+        picture.width, picture.height = round(picture.width / excess), Mm(_MOST_HEIGHT_MM)
+    word.element.body[-2].xpath(".//wp:docPr")[0].set("descr", printable(figure.caption or figure.title))
+
+
+def _block(block: Chapter | Content, number: str, t: Translator) -> Iterator[str]:
+    match block:
+        case Chapter(title):
+            yield _paragraph("Heading1", f"{number}  {title}")
+        case Heading(text):
+            yield _paragraph("Heading2", f"{number}  {text}")
+        case Paragraph(text):
+            yield _paragraph("BodyText", text)
+        case Code(text):
+            yield from (_paragraph("Code", line) for line in text.splitlines())
+        case Formula():
+            *lines, last = equation_lines(block, TEXT_WIDTH / 20 / body_points(t.language) - 7)
+            tab = "<w:r><w:tab/></w:r>"
+            yield from (_styled("Equation", tab + line, "<w:keepNext/>") for line in lines)
+            yield _styled(
+                "Equation", tab + last + tab + _counted(t("({number})", number=_NUMBER), "Equation", number, t)
+            )
+        case Figure():
+            yield _styled("Caption", _counted(caption(block, _NUMBER, t), "Figure", number, t))
+            yield _paragraph("Note", note(block.caption, t))
+        case Tabular():
+            found, remark = parts(block, t, WHOLE_UP_TO, ROWS_IF_CUT)
+            yield _styled("Caption", _counted(caption(block, _NUMBER, t), "Table", number, t))
+            for at, part in enumerate(found):
+                if at:
+                    yield _paragraph("Caption", caption(block, number, t, continued=True))
+                yield _table(block, part, ends_with_note=part is found[-1])
+            yield _paragraph("Note", remark)
+
+
+def _counted(text: str, kind: str, number: str, t: Translator) -> str:
+    """The number is a field under Word's own label, so it is counted again when pasted into a thesis."""
+    label = {"Table": "表", "Figure": "图", "Equation": "公式"}[kind] if t.language == "zh" else kind
+    before, after = text.split(_NUMBER, 1)
+    return _run(before) + _field(f"SEQ {label} \\* ARABIC", number) + _run(after)
+
+
+def _table(table: Tabular, part: Part, ends_with_note: bool) -> str:
+    """Three lines: heavy above and below, light under the head, which repeats on each page."""
+    frame, formats = part.frame, [None, *part.formats]
+    widths = [round(share * TEXT_WIDTH) for share in part.widths]
+    rule = '<w:{} w:val="single" w:sz="{}" w:space="0" w:color="000000"/>'.format
+
+    def row(values: Any, head: bool, with_next: bool) -> str:
+        cells = []
+        for value, number_format, width in zip(values, formats, widths, strict=True):
+            text = _run(value) if head else _run(written(value, number_format), is_bold(table, value, number_format))
+            layout = "<w:keepNext/>" * with_next + '<w:jc w:val="right"/>' * bool(number_format)
+            border = f"<w:tcBorders>{rule('bottom', 6)}</w:tcBorders>" * head
+            cell = f'<w:tcW w:w="{width}" w:type="dxa"/>{border}<w:vAlign w:val="center"/>'
+            cells.append(f"<w:tc><w:tcPr>{cell}</w:tcPr>{_styled('TableText', text, layout)}</w:tc>")
+        return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * head}</w:trPr>{''.join(cells)}</w:tr>"
+
+    n = len(frame)
+    body = "".join(
+        row(values, False, ends_with_note if at == n - 1 else n <= _KEPT_ON_ONE_PAGE or at < 2 or at == n - 2)
+        for at, values in enumerate(frame.itertuples(name=None))
+    )
+    grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+    return (
+        f'<w:tbl><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:jc w:val="center"/>'
+        f'<w:tblBorders>{rule("top", 12)}{rule("bottom", 12)}</w:tblBorders><w:tblLayout w:type="fixed"/>'
+        '<w:tblCellMar><w:left w:w="80" w:type="dxa"/><w:right w:w="80" w:type="dxa"/></w:tblCellMar></w:tblPr>'
+        f"<w:tblGrid>{grid}</w:tblGrid>{row([frame.index.name or '', *frame.columns], True, True)}{body}</w:tbl>"
+    )
+
+
+def _run(text: object, bold: bool = False) -> str:
+    # Without the hint, the quotes and dashes of a Chinese sentence would be set in the Latin font.
+    font = '<w:rFonts w:hint="eastAsia"/>' * bool(_CHINESE.search(str(text))) + "<w:b/>" * bold
+    return f'<w:r>{font and f"<w:rPr>{font}</w:rPr>"}<w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
+
+
+def _field(code: str, result: str) -> str:
+    begin, separate, end = (f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "separate", "end"))
+    return f'{begin}<w:r><w:instrText xml:space="preserve"> {code} </w:instrText></w:r>{separate}{_run(result)}{end}'
+
+
+def _styled(style: str, runs: str, layout: str = "") -> str:
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{layout}</w:pPr>{runs}</w:p>'
+
+
+def _paragraph(style: str, text: str) -> str:
+    return _styled(style, _run(text))
+
+
+def _elements(xml: str) -> list[Any]:
+    return list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>"))

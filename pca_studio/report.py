@@ -1,0 +1,111 @@
+"""A Study as a Word report, an HTML report or a workbook. Each writer is imported when it is first needed."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+from pca_core.progress import tracked
+from pca_studio import contents, figures
+from pca_studio.blocks import Figure
+from pca_studio.exports.document import TEXT_WIDTH_MM, Chapter, Document
+from pca_studio.exports.files import replacing
+from pca_studio.exports.images import render_offline, to_raster
+from pca_studio.locale import LANGUAGES, Message, Translator
+from pca_studio.notices import InputError, Notice
+from pca_studio.project import inputs
+from pca_studio.sheets import workbook_tables
+from pca_studio.study import Study
+
+SUFFIXES = (".docx", ".html", ".xlsx")
+DPI = 300
+_FIGURE_MM = {"small": 120, "third": 120, "tall": 140, "half": 140, "full": TEXT_WIDTH_MM}
+
+
+def save_report(
+    study: Study, path: str | os.PathLike[str], language: str = "en", sections: Iterable[str] | None = None
+) -> None:
+    """Write a .docx, .html or .xlsx file, by the extension of `path`, in "en" or "zh".
+
+    `sections` are keys such as "overview" and "ranking"; by default, those that suit the data and the settings.
+    Figures in a .docx need the `images` extra: without it they are left out, with a warning.
+    """
+    if language not in LANGUAGES:
+        message = Message("The setting “{key}” cannot be {value}.", key="language", value=repr(language))
+        raise InputError("bad_setting", message)
+    keys = contents.chosen(study) if sections is None else contents.REPORT_SECTIONS.parse(sections)
+    if notice := write_file(study, Path(path), Translator(language), keys):
+        warnings.warn(str(notice), stacklevel=2)
+
+
+def write_file(study: Study, path: Path, t: Translator, keys: Sequence[str]) -> Notice | None:
+    """Gives a notice if the figures had to be left out."""
+    suffix = kind_of(path, SUFFIXES)
+    with replacing(path, inputs(study)) as draft, draft.open("wb") as file:
+        report = Report(study, t, keys)
+        if suffix == ".docx":
+            return report.write_word_offline(file)
+        (report.write_html if suffix == ".html" else report.write_workbook)(file)
+    return None
+
+
+def kind_of(path: Path, suffixes: Sequence[str]) -> str:
+    if (suffix := path.suffix.lower()) not in suffixes:
+        message = Message("The name {name} must end in one of {suffixes}.", name=path.name, suffixes=suffixes)
+        raise InputError("unknown_format", message)
+    return suffix
+
+
+class Report:
+    def __init__(self, study: Study, t: Translator, keys: Sequence[str]) -> None:
+        self.study, self.t, self.keys = study, t, list(keys)
+        self.contents = contents.gather(study, t, keys)
+
+    @property
+    def document(self) -> Document:
+        return self.contents.document(self.study, self.t)
+
+    def plots(self) -> dict[str, dict[str, Any]]:
+        """Each figure by its key, laid out for the page."""
+        return {
+            figure.key: figures.for_export(figure, self.study.recipe, _FIGURE_MM[figure.size])
+            for figure in tracked(self.document.all(Figure))
+        }
+
+    def write_workbook(self, file: IO[bytes]) -> None:
+        from pca_studio.exports.workbook import write_workbook
+
+        write_workbook(workbook_tables(self.study, self.t, self.contents, self.keys), self.t, file)
+
+    def write_html(self, file: IO[bytes]) -> None:
+        from pca_studio.exports.html_report import write_html
+
+        write_html(self.document, self.plots(), self.t, file)
+
+    def write_word(self, file: IO[bytes], images: Mapping[str, bytes]) -> None:
+        """`images` are PNGs of `plots()`."""
+        from pca_studio.exports.word import write_word
+
+        document = self.document
+        pictures = {
+            figure.key: (to_raster(images.get(figure.key, b""), "png", DPI), _FIGURE_MM[figure.size])
+            for figure in tracked(document.all(Figure))
+        }
+        write_word(document, pictures, self.t, file)
+
+    def write_word_offline(self, file: IO[bytes]) -> Notice | None:
+        plots, notice = self.plots(), None
+        try:
+            images = dict(zip(plots, render_offline(list(plots.values()), DPI), strict=True))
+        except InputError as error:
+            message = Message("The figures ({n}) were left out. {why}", n=len(plots), why=error.notice.message)
+            images, notice = {}, replace(error.notice, message=message)
+            self.contents.left_out.append(self.t(message))
+            self.contents.chapters = [
+                Chapter(chapter.title, [block for block in chapter.blocks if not isinstance(block, Figure)])
+                for chapter in self.contents.chapters
+            ]
+        self.write_word(file, images)
+        return notice

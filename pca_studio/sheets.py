@@ -1,0 +1,133 @@
+"""The workbook's own tables: the original rows with their results, and the settings."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_studio import resolved, settings
+from pca_studio.analyses import columns, supplementary
+from pca_studio.analyses.ranking import ranking_of, reversed_indicators
+from pca_studio.blocks import Tabular
+from pca_studio.contents import Contents
+from pca_studio.locale import Translator
+from pca_studio.methods import listed
+from pca_studio.notices import InputError
+from pca_studio.project import as_json
+from pca_studio.study import Study
+
+_NAMES_IN_A_CELL = 40
+
+
+def workbook_tables(study: Study, t: Translator, contents: Contents, keys: list[str]) -> list[Tabular]:
+    tables = [block for chapter in contents.chapters for block in chapter.blocks if isinstance(block, Tabular)]
+    rows = [rows_table(study, t, "patterns" in keys)] if study.fit.observed else []
+    return [*rows, *tables, settings_table(study, t, contents)]
+
+
+def rows_table(study: Study, t: Translator, with_patterns: bool) -> Tabular:
+    """Every row and column of the file. Rows that were not analysed say so, and have no results."""
+    table, rows, everything = study.table, study.fit.rows, pd.RangeIndex(len(study.table.row_names))
+    in_order = [name for name in table.roles if name != table.label or not table.row_names.equals(table.numbers.index)]
+    texts = table.texts.set_axis(everything)
+    numbers = table.numbers.set_axis(everything).drop(columns=texts.columns, errors="ignore")
+    read = pd.concat([numbers, texts], axis=1)
+    read = read[[name for name in in_order if name in read.columns]]
+
+    scores = study.scores.set_axis(rows.positions)
+    if len(rows.supplementary):
+        projected = study.scores_on(range(study.m), supplementary.marked_rows(study).to_numpy())
+        scores = pd.concat([scores, pd.DataFrame(projected, rows.supplementary, scores.columns)])
+    results, note = _results(study, t, with_patterns)
+    added = pd.concat([scores.reindex(everything), results.reindex(everything)], axis=1)
+    if len(rows.positions) < len(everything):
+        status = np.full(len(everything), t("Set aside"), object)
+        status[rows.positions], status[rows.supplementary] = t("Analysed"), t("Supplementary")
+        added[t("Use of the row")] = status
+
+    label = table.label or t("Row")
+    taken = {label, *read.columns}
+    added.columns = [_free(name, taken) for name in added.columns]
+    frame = pd.concat([read, added], axis=1).set_axis(table.row_names).rename_axis(label)
+    formats = dict.fromkeys(frame.columns, "g") | dict.fromkeys(added.columns[: study.m], ".4f")
+    if t("Composite score") in results:
+        formats[added.columns[study.m + results.columns.get_loc(t("Composite score"))]] = ".4f"
+    note = t.sentences(t("The data as read, with missing cells empty, followed by the results."), note)
+    return Tabular("rows_with_results", t("Data and results"), frame, formats, note)
+
+
+def _results(study: Study, t: Translator, with_patterns: bool) -> tuple[pd.DataFrame, str]:
+    rows, found = study.fit.rows, {}
+    made = {key: title for key, title in columns.category_titles(study, t).items() if key not in study.fit.roles}
+    notes = []
+    for key, title in (made | ({columns.PATTERNS: t("Patterns")} if with_patterns else {})).items():
+        try:
+            found[title] = columns.category(study, key, t)
+        except InputError as error:
+            notes.append(_why_not(error, t))
+    try:
+        ranking = ranking_of(study)
+    except InputError as error:
+        notes.append(_why_not(error, t))
+    else:
+        found |= {t("Composite score"): ranking.scores, t("Rank"): ranking.ranks}
+        if ranking.panel:
+            found[t("Rank among all rows")] = ranking.overall
+            notes.append(t("Ranks are within each level of {column}.", column=ranking.panel.column))
+        if lower := list(reversed_indicators(study)):
+            notes.append(t("In the composite score, lower is better for {names}.", names=listed(lower, t)))
+        else:
+            notes.append(t("In the composite score, higher is better for every variable."))
+    if rows.gaps.any():
+        found[t("Filled cells")] = rows.gaps
+    return pd.DataFrame(found, rows.positions), t.sentences(*notes)
+
+
+def _why_not(error: InputError, t: Translator) -> str:
+    if error.code == "cancelled":
+        raise error
+    return t(error.notice.message)
+
+
+def _free(name: str, taken: set[str]) -> str:
+    while name in taken:
+        name += " (PCA)"
+    taken.add(name)
+    return name
+
+
+def settings_table(study: Study, t: Translator, contents: Contents) -> Tabular:
+    entries = [
+        *((t("Data and methods"), text) for text in contents.methods),
+        *((t("Not included"), text) for text in contents.left_out),
+        *_set_aside(study, t),
+        *((key, _shown(value)) for key, value in _in_force(study).items()),
+    ]
+    frame = pd.DataFrame(entries, columns=[t("Item"), t("Details")]).set_index(t("Item"))
+    return Tabular("settings", t("Settings"), frame, note=t("What was done, what was set aside, and each setting."))
+
+
+def _set_aside(study: Study, t: Translator) -> Iterator[tuple[str, str]]:
+    """In full, where the notices name only the first few."""
+    fit, table = study.fit, study.table
+    used = {table.label, *fit.variables}
+    groups = {t("Columns not analysed"): [name for name in fit.roles if name not in used]}
+    if fit.observed:
+        groups[t("Rows not analysed")] = table.row_names.delete(fit.rows.positions).tolist()
+    for title, names in groups.items():
+        for at in range(0, len(names), _NAMES_IN_A_CELL):
+            yield title, listed(names[at : at + _NAMES_IN_A_CELL], t)
+
+
+def _in_force(study: Study) -> dict[str, Any]:
+    main = (settings.SCALING, settings.TRANSFORM, settings.MISSING, settings.THRESHOLD, settings.CONVENTION)
+    values = {setting.key: study[setting] for setting in main} | resolved.options_of(study.table)
+    files = {setting.key: resolved.name_of(entry) for setting in resolved.attachments() if (entry := study[setting])}
+    return values | dict(study.recipe.values) | files
+
+
+def _shown(value: Any) -> str:
+    plain = isinstance(value, str) and value.strip()  # a tab as the delimiter must be seen
+    return value if plain else json.dumps(value, ensure_ascii=False, default=as_json)
