@@ -54,10 +54,11 @@ class Grouping:
 def group_rows(points: Floats, method: Method, k: int | None = None, weights: Floats | None = None) -> Grouping:
     """Split the rows into `k` groups, by default the number with the best silhouette. Weights must be positive."""
     weights = np.ones(len(points)) if weights is None else weights / weights.mean()
+    reach = np.abs(points[0]).max()
     points = np.ascontiguousarray(points - weights @ points / len(points))
     # In units of the largest coordinate, so that no tolerance depends on the data's units.
     unit = float(np.abs(points).max())
-    if not unit:
+    if unit <= 1e-12 * reach:
         raise TooManyGroups(1)
     points /= unit
     rows, sample_weights = representative_sample(points, weights, SURVEY_ROWS)

@@ -25,7 +25,7 @@ def category_titles(study: Study, t: Translator) -> dict[str, str]:
     if study[settings.OWN_GROUPS]:
         titles[OWN_GROUPS] = t("My groups")
     if study[patterns.AS_CATEGORY] and study.fit.observed:
-        titles[PATTERNS] = t("Patterns")
+        titles[PATTERNS] = t("Pattern groups")
     return titles
 
 

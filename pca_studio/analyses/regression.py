@@ -138,6 +138,9 @@ def regress(
     k, components, target = asked[_FOLD_COUNT], asked[COMPONENTS], str(target)
     predictors, unanswered = predictors_of(study, target)
     regression = predictors.cached(_regression, target)
+    if not regression.components:
+        message = Message("The first component does not vary among the rows, so it can predict nothing.")
+        raise InputError("flat_component", message, [Fix(Message("Standardise"), {"scaling": None})])
     validation = predictors.cached(_validation, target, k, groups)
     most = len(validation.mse) - 1
     if components and components > most:

@@ -12,8 +12,8 @@ from pca_core.clustering import Grouping
 from pca_studio.analyses import patterns
 from pca_studio.analyses.columns import pattern_names
 from pca_studio.blocks import Figure
-from pca_studio.charts import ACCENT, GREY, PRIMARY, colour, marker_symbol, plain
-from pca_studio.exports.labels import wrapped
+from pca_studio.charts import GREY, PRIMARY, colour, marker_symbol, plain
+from pca_studio.exports.labels import text_width, wrapped
 from pca_studio.locale import Translator
 from pca_studio.study import Study
 
@@ -31,8 +31,7 @@ def silhouette_plot(found: Grouping, t: Translator) -> Figure:
         "type": "bar",
         "x": counts,
         "y": list(found.silhouettes.values()),
-        "customdata": counts,
-        "marker": {"color": [ACCENT if count == found.k else PRIMARY for count in counts]},
+        "marker": {"color": [PRIMARY if count == found.k else GREY for count in counts]},
         "hovertemplate": "%{x}: %{y:.3f}<extra></extra>",
     }
     layout = {
@@ -44,7 +43,7 @@ def silhouette_plot(found: Grouping, t: Translator) -> Figure:
         t("It is highest for {k} groups.", k=found.suggested),
         t("It is estimated from a sample of the rows.") if found.sampled else "",
     )
-    return Figure("silhouettes", t("How many groups?"), caption, [trace], layout, click=patterns.COUNT.key)
+    return Figure("silhouettes", t("How many groups?"), caption, [trace], layout)
 
 
 def profile_plot(study: Study, profiles: patterns.Profiles, t: Translator) -> Figure:
@@ -56,7 +55,7 @@ def profile_plot(study: Study, profiles: patterns.Profiles, t: Translator) -> Fi
             zip(profiles.prepared, pattern_names(len(profiles.prepared), t), strict=True)
         )
     ]
-    layout = {"xaxis": _name_axis(names, _MOST_NAMED), "yaxis": {"title": {"text": _unit(study, t)}}}
+    layout = {"xaxis": _name_axis(names, _MOST_NAMED, ems=40), "yaxis": {"title": {"text": _unit(study, t)}}}
     caption = t.sentences(t("Each line is a group’s mean on every variable."), _selection_note(study, shown, t))
     return Figure("pattern_profiles", t("Group profiles"), caption, traces, layout, height=420)
 
@@ -84,7 +83,7 @@ def member_panels(study: Study, found: Grouping, profiles: patterns.Profiles, t:
         )
         traces.append(_mean_line(profiles.prepared[group], names, group, name) | axes)
         left, top = place / across, 1 - line * (1 + _PANEL_GAP) / lines_high
-        layout[f"xaxis{suffix}"] = _name_axis(names, 10) | {
+        layout[f"xaxis{suffix}"] = _name_axis(names, 12, ems=80 / across) | {
             "domain": [left, left + 0.94 / across],
             "anchor": axes["yaxis"],
             "showticklabels": line == lines - 1,
@@ -124,7 +123,8 @@ def dendrogram_plot(study: Study, found: Grouping, tree: ward.Tree, t: Translato
     cut = float(np.concatenate([[0], tree.heights])[tree.leaves - found.k :][:2].mean())
     dashed = {"color": GREY, "width": 1, "dash": "dash"}
     layout = {
-        "xaxis": _ticks(np.arange(len(ticks)), ticks) | {"tickangle": -90, "range": [-1, len(ticks)]},
+        "xaxis": _ticks(np.arange(len(ticks)), ticks)
+        | {"tickangle": -90 if sum(map(len, ticks)) > 80 else 0, "range": [-1, len(ticks)]},
         "yaxis": {"title": {"text": plain(t("Merge height"))}, "zeroline": False},
         "shapes": [{"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut, "line": dashed}],
         "hovermode": False,
@@ -183,6 +183,10 @@ def _ticks(at: Indices, texts: list[str]) -> dict[str, Any]:
     return {"tickvals": at.tolist(), "ticktext": texts, "showgrid": False, "zeroline": False}
 
 
-def _name_axis(names: pd.Index, most: int) -> dict[str, Any]:
+def _name_axis(names: pd.Index, most: int, ems: float) -> dict[str, Any]:
     at = np.arange(0, len(names), 1 if len(names) <= most else math.ceil(len(names) / 10))
-    return _ticks(at, [_short(name) for name in names[at]]) | {"range": [-0.4, len(names) - 0.6]}
+    texts = [_short(name) for name in names[at]]
+    crowded = len(texts) * max(text_width(text, 1) for text in texts) > ems
+    # Plotly drops a slanted name that reaches past the edge, unless it is allowed to widen the margin.
+    slant = {"tickangle": -40 if crowded else 0, "ticklabeloverflow": "allow"}
+    return _ticks(at, texts) | {"range": [-0.4, len(names) - 0.6], **slant}

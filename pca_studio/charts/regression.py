@@ -7,7 +7,7 @@ import pandas as pd
 
 from pca_core.arrays import Floats
 from pca_studio.analyses import columns
-from pca_studio.analyses.regression import COMPONENTS, RegressionResult
+from pca_studio.analyses.regression import RegressionResult
 from pca_studio.blocks import Figure
 from pca_studio.charts import ACCENT, GREY, PRIMARY, colour, plain
 from pca_studio.charts.rows import colour_key, drawn_rows, row_traces, sampling_note
@@ -17,6 +17,7 @@ from pca_studio.locale import Translator
 _MOST_MARKERS = 30
 _MOST_PATHS = 6
 _HEIGHT = 300
+_VALUE_AXIS = {"zeroline": False, "exponentformat": "power", "minexponent": 6}
 _GUIDE = {"color": GREY, "width": 1.2, "dash": "dash"}
 
 
@@ -28,11 +29,8 @@ def error_plot(result: RegressionResult, t: Translator) -> Figure:
     traces = [_curve(validation.rmse, t("Cross-validated"), PRIMARY, 0), _curve(fitted, t("Fitted"), GREY, 0)]
     layout = _by_m_layout(result, t, {"title": {"text": plain(t("Error (RMSE)"))}, "rangemode": "tozero"})
     layout["shapes"].append(_level(float(np.sqrt(validation.good_enough))))
-    caption = t(
-        "Only the cross-validated error shows how well new rows are predicted. "
-        "The dashed line is one standard error above its lowest value."
-    )
-    return _by_m_figure("regression_error", t("Prediction error"), caption, traces, layout)
+    caption = t("The dashed line is one standard error above the lowest cross-validated error.")
+    return _by_m_figure(t, "regression_error", t("Prediction error"), caption, traces, layout)
 
 
 def coefficient_plot(result: RegressionResult, t: Translator) -> Figure:
@@ -47,7 +45,7 @@ def coefficient_plot(result: RegressionResult, t: Translator) -> Figure:
         if len(shown) < len(fit.variables)
         else "",
     )
-    return _by_m_figure("regression_paths", t("Coefficients as m grows"), caption, traces, layout)
+    return _by_m_figure(t, "regression_paths", t("Coefficients as m grows"), caption, traces, layout)
 
 
 def noise_plot(result: RegressionResult, t: Translator) -> Figure:
@@ -58,7 +56,7 @@ def noise_plot(result: RegressionResult, t: Translator) -> Figure:
     scale = {"type": "log", "dtick": 1} if result.noise_amplification.max() > 30 else {"rangemode": "tozero"}
     layout = _by_m_layout(result, t, {"title": {"text": plain(t("Times that of one component"))}, **scale})
     caption = t("How far noise in the response moves the coefficients. Small components amplify it most.")
-    return _by_m_figure("regression_noise", t("The price of more components"), caption, traces, layout)
+    return _by_m_figure(t, "regression_noise", t("The price of more components"), caption, traces, layout)
 
 
 def prediction_plot(result: RegressionResult, fitted: pd.DataFrame, t: Translator) -> Figure:
@@ -68,25 +66,34 @@ def prediction_plot(result: RegressionResult, fitted: pd.DataFrame, t: Translato
     ends = [low - 0.05 * (high - low), high + 0.05 * (high - low)]
     name = wrapped(result.target, 16, 1)[0]
     layout = {
-        "xaxis": {"title": {"text": plain(t("Observed {name}", name=name))}, "range": ends, "zeroline": False},
-        "yaxis": {"title": {"text": plain(t("Predicted {name}", name=name))}, "range": ends, "zeroline": False},
+        "xaxis": {"title": {"text": plain(t("Observed {name}", name=name))}, "range": ends, **_VALUE_AXIS},
+        "yaxis": {"title": {"text": plain(t("Predicted {name}", name=name))}, "range": ends, **_VALUE_AXIS},
         "shapes": [{"type": "line", "x0": low, "y0": low, "x1": high, "y1": high, "line": _GUIDE, "layer": "below"}],
         "dragmode": "lasso",
     }
     caption = t("Each row is predicted by a fit that left it out. Perfect predictions lie on the dashed line.")
-    return Figure("regression_predicted", t("Predicted against observed"), t.sentences(caption, note), traces, layout)
+    return Figure(
+        "regression_predicted",
+        t("Predicted against observed"),
+        t.sentences(caption, note),
+        traces,
+        layout,
+        size="third",
+    )
 
 
 def residual_plot(result: RegressionResult, fitted: pd.DataFrame, t: Translator) -> Figure:
     traces, note = _rows(result, fitted[["fitted", "residual"]].to_numpy(), t)
     layout = {
-        "xaxis": {"title": {"text": plain(t("Fitted"))}, "zeroline": False},
-        "yaxis": {"title": {"text": plain(t("Residual"))}, "zeroline": False},
+        "xaxis": {"title": {"text": plain(t("Fitted"))}, **_VALUE_AXIS},
+        "yaxis": {"title": {"text": plain(t("Residual"))}, **_VALUE_AXIS},
         "shapes": [_level(0)],
         "dragmode": "lasso",
     }
     caption = t("Observed minus fitted. A curve or a funnel means that a straight-line equation misses something.")
-    return Figure("regression_residuals", t("Regression residuals"), t.sentences(caption, note), traces, layout)
+    return Figure(
+        "regression_residuals", t("Regression residuals"), t.sentences(caption, note), traces, layout, size="third"
+    )
 
 
 def _rows(result: RegressionResult, points: Floats, t: Translator) -> tuple[list[dict[str, Any]], str]:
@@ -98,14 +105,12 @@ def _rows(result: RegressionResult, points: Floats, t: Translator) -> tuple[list
 
 
 def _curve(values: Floats, name: str, line_colour: str, first: int = 1) -> dict[str, Any]:
-    counts = np.arange(first, first + len(values))
     return {
         "type": "scatter",
         "mode": "lines+markers" if len(values) <= _MOST_MARKERS else "lines",
         "name": plain(name),
-        "x": counts,
+        "x": np.arange(first, first + len(values)),
         "y": values,
-        "customdata": np.maximum(counts, 1).tolist(),
         "line": {"color": line_colour, "width": 2},
         "marker": {"size": 6},
         "hovertemplate": "m = %{x}: %{y:.4~g}",
@@ -127,5 +132,8 @@ def _by_m_layout(result: RegressionResult, t: Translator, y_axis: dict[str, Any]
     }
 
 
-def _by_m_figure(key: str, title: str, caption: str, traces: list[dict[str, Any]], layout: dict[str, Any]) -> Figure:
-    return Figure(key, title, caption, traces, layout, size="third", height=_HEIGHT, click=COMPONENTS.key)
+def _by_m_figure(
+    t: Translator, key: str, title: str, caption: str, traces: list[dict[str, Any]], layout: dict[str, Any]
+) -> Figure:
+    caption = t.sentences(caption, t("The band marks the m in use."))
+    return Figure(key, title, caption, traces, layout, size="third", height=_HEIGHT)

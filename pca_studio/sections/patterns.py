@@ -23,6 +23,7 @@ from pca_studio.study import Study
 
 _NOTABLE = 0.3  # standard deviations from the overall mean
 _MOST_TRAITS = 3
+_MOST_NAMED = 60
 
 
 def build(study: Study, t: Translator) -> Iterator[Block]:
@@ -32,7 +33,10 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     yield Paragraph(_finding(study, found, t), "finding")
     yield from _notices(study, found)
     scores = score_plot(study.changed(**{patterns.AS_CATEGORY.key: True}), t, columns.PATTERNS)
-    yield replace(scores, key="pattern_scores", title=t("Groups on the score plot"), height=420)
+    # Naming the outermost of many rows would only hide a group.
+    named = len(found.labels) <= _MOST_NAMED or study[settings.SELECTION] or study[settings.SEARCH]
+    labels = scores.labels if named or study[settings.ROW_LABELS] == "all" else ()
+    yield replace(scores, key="pattern_scores", title=t("Groups on the score plot"), labels=labels, height=420)
     yield charts.profile_plot(study, profiles, t)
     if found.tree:
         yield charts.dendrogram_plot(study, found, found.tree, t)
@@ -78,18 +82,19 @@ def _finding(study: Study, found: Grouping, t: Translator) -> str:
     )
     if found.clear:
         verdict = t(
-            "They stand apart more than slices of one cloud would (silhouette {value:.2f}, against {cloud:.2f}).",
+            "They are better separated than groups cut from random data (silhouette {value:.2f}, against {cloud:.2f}).",
             value=found.silhouette,
             cloud=found.cloud_silhouette,
         )
     else:
         verdict = t(
-            "They stand apart about as little as slices of one cloud would (silhouette {value:.2f}, against "
+            "They are not clearly better separated than groups cut from random data (silhouette {value:.2f}, against "
             "{cloud:.2f}): use them as a summary, not as natural kinds.",
             value=found.silhouette,
             cloud=found.cloud_silhouette,
         )
-    return t.sentences(t(made), verdict)
+    other = t("The suggested number of groups is {k}.", k=found.suggested) if found.suggested != found.k else ""
+    return t.sentences(t(made), verdict, other)
 
 
 def _notices(study: Study, found: Grouping) -> Iterator[Notice]:

@@ -19,7 +19,7 @@ from pca_studio.study import Study
 from pca_studio.subset import take
 from pca_studio.tables import Table
 
-_MOST_TERMS = 20
+_MOST_TERMS, _FIRST_TERMS = 30, 4
 _ROUNDING_ALLOWED = 1e-4  # in a prediction, as a share of the error of guessing the mean
 _TRANSFORMED = {"log": "ln({})", "log1p": "ln(1 + {})", "row_total": "{}′", "log_cpm": "{}′", "snv": "{}′"}
 
@@ -31,16 +31,15 @@ def equation(result: RegressionResult, t: Translator) -> Iterator[Block]:
     reach = abs(intercept) + np.abs(slopes) @ np.maximum(fit.rows.x.max(axis=0), -fit.rows.x.min(axis=0))
     digits = min(math.ceil(math.log10(max(5 * reach / (_ROUNDING_ALLOWED * result.validation.rmse[0]), 1e3))), 15)
     written = _TRANSFORMED.get(fit.rows.pipeline.steps.transform, "{}")
+    cut = len(slopes) > _MOST_TERMS
     terms: list[Term] = [Words(result.target), "=", *(["−"] if intercept < 0 else []), *_number(intercept, digits)]
-    for name, slope in zip(fit.variables[:_MOST_TERMS], slopes, strict=False):
+    for name, slope in zip(fit.variables[: _FIRST_TERMS if cut else None], slopes, strict=False):
         terms += ["−" if slope < 0 else "+", *_number(slope, digits), "×", Words(written.format(name))]
     yield Heading(t("The equation"))
-    yield Formula([*terms, "+", "⋯"] if len(slopes) > _MOST_TERMS else terms)
+    yield Formula([*terms, "+", "⋯"] if cut else terms)
     notes = t.sentences(
         t("A prime (′) marks a value after its row has been transformed.") if written.endswith("′") else "",
-        t("The table of regression coefficients has all {n:,} terms.", n=len(slopes))
-        if len(slopes) > _MOST_TERMS
-        else "",
+        t("The table of regression coefficients has all {n:,} terms.", n=len(slopes)) if cut else "",
     )
     if notes:
         yield Paragraph(notes)
@@ -57,22 +56,32 @@ def calibration(result: RegressionResult, t: Translator) -> Iterator[Block]:
     yield charts.residual_plot(result, fitted, t)
     frame = fitted.set_axis([t("Observed"), t("Fitted"), t("Residual"), t("Cross-validated")], axis=1)
     frame = frame.rename_axis(result.predictors.table.label or t("Row"))
-    yield Tabular("regression_fitted", t("Observed and fitted values"), frame, size="half", of_rows=True)
+    yield Tabular("regression_fitted", t("Observed and fitted values"), frame, size="third", of_rows=True)
 
 
 def new_rows(study: Study, result: RegressionResult, t: Translator) -> Iterator[Block]:
     """Predictions for the uploaded rows, and for the file's own supplementary rows and rows without a response."""
-    table, at = study.table, np.union1d(study.fit.rows.supplementary, result.unanswered)
-    own = replace(table, numbers=table.numbers.iloc[at], row_names=table.row_names[at]) if len(at) else None
     yield Controls([common.attach(study, settings.NEW_ROWS, t("Upload rows to predict"))])
-    if own:
+    if not study[settings.NEW_ROWS]:
+        yield Paragraph(t("The file needs the same column names, in any order. It need not hold the response."), "hint")
+    for part in (_uploaded, _unfitted):
         try:
-            yield from _predicted(result, own, "regression_unfitted", t("Predictions for rows outside the fit"), t)
-        except InputError as error:  # the uploaded rows may still be fine
+            yield from part(study, result, t)
+        except InputError as error:  # rows that cannot be predicted must not take the rest of the page away
             yield error.notice
-    if uploaded := study.source.attached(study.recipe, settings.NEW_ROWS):
-        yield from uploaded.notices
-        yield from _predicted(result, uploaded, "regression_new", t("Predictions for new rows"), t)
+
+
+def _uploaded(study: Study, result: RegressionResult, t: Translator) -> Iterator[Block]:
+    if table := study.source.attached(study.recipe, settings.NEW_ROWS):
+        yield from table.notices
+        yield from _predicted(result, table, "regression_new", t("Predictions for new rows"), t)
+
+
+def _unfitted(study: Study, result: RegressionResult, t: Translator) -> Iterator[Block]:
+    table, at = study.table, np.union1d(study.fit.rows.supplementary, result.unanswered)
+    if len(at):
+        table = replace(table, numbers=table.numbers.iloc[at], row_names=table.row_names[at])
+        yield from _predicted(result, table, "regression_unfitted", t("Predictions for rows outside the fit"), t)
 
 
 def _predicted(result: RegressionResult, table: Table, key: str, title: str, t: Translator) -> Iterator[Block]:

@@ -28,6 +28,7 @@ from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
 _MOST_LEFT_OUT_SINGLY = 100
+_MOST_CELLS_REFILLED = 50_000  # gaps are filled anew in every fold
 _DEFAULT_FOLDS = 10
 _HIGH_VIF = 10
 
@@ -53,10 +54,10 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     yield _coefficient_table(result, t)
     yield from predictions.equation(result, t)
     yield from predictions.calibration(result, t)
+    yield from predictions.new_rows(study, result, t)
     yield Heading(t("Why not ordinary least squares?"))
     yield Paragraph(_collinearity(result, t))
     yield _conditioning_table(result, t)
-    yield from predictions.new_rows(study, result, t)
 
 
 def _groups(study: Study) -> str:
@@ -68,7 +69,9 @@ def _result(study: Study) -> RegressionResult:
     """An m beyond what can be cross-validated, as after a change of folds, is the largest that can."""
     folds, groups = study[FOLDS], _groups(study) or None
     if folds == "auto":
-        folds = "loo" if len(study.fit.rows.names) <= _MOST_LEFT_OUT_SINGLY else _DEFAULT_FOLDS
+        rows = study.fit.rows
+        slow = rows.gaps.any() and rows.raw.size > _MOST_CELLS_REFILLED
+        folds = "loo" if len(rows.names) <= _MOST_LEFT_OUT_SINGLY and not slow else _DEFAULT_FOLDS
     result = regress(study, study[TARGET], folds, groups)
     if not study[COMPONENTS]:
         return result
@@ -202,9 +205,7 @@ def _conditioning_table(result: RegressionResult, t: Translator) -> Tabular:
         "At worst, a relative error in the right-hand side is multiplied by this much in the solution. "
         "For components it is λ₁ / λₘ, the square of the condition number above."
     )
-    return Tabular(
-        "regression_conditioning", t("Condition numbers of the normal equations"), frame, ".5g", note, "half"
-    )
+    return Tabular("regression_conditioning", t("Condition numbers of the normal equations"), frame, ".5g", note)
 
 
 def methods(study: Study, t: Translator) -> str:
@@ -233,5 +234,12 @@ def methods(study: Study, t: Translator) -> str:
 
 
 SECTION = Section(
-    "regression", Message("Regression"), "predict", build, (TARGET, COMPONENTS, FOLDS, GROUPS), methods, uses_m=False
+    "regression",
+    Message("Regression"),
+    "predict",
+    build,
+    (TARGET, COMPONENTS, FOLDS, GROUPS),
+    methods,
+    uses_m=False,
+    shows_rows=True,
 )
