@@ -37,8 +37,8 @@ def variants(model: Model, chosen: Variant, implied_weights: Floats) -> list[Var
         if (other.m, other.rotation if other.m > 1 else chosen.rotation) != (m, chosen.rotation)
         and not (other.rotation and other.m > most_components(p))
     ]
-    work = (p + 10 * model.rank) * model.rank**2 + (1e5 * p * m * m if chosen.rotation else 0)
-    count = int(np.clip(3e10 / work, FEWEST_LEFT_OUT, MOST_LEFT_OUT)) if p > 1 else 0
+    work = (p + 10 * model.rank) * model.rank**2 + (3e4 * p * m * m if chosen.rotation else 0)
+    count = int(np.clip(1e10 / work, FEWEST_LEFT_OUT, MOST_LEFT_OUT)) if p > 1 else 0
     heaviest = np.argsort(-np.abs(implied_weights) * np.sqrt(model.variances), kind="stable")[:count]
     return others + [replace(chosen, without=int(column)) for column in np.sort(heaviest)]
 

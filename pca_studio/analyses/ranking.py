@@ -20,6 +20,7 @@ from pca_studio.study import Study
 
 LOWER_IS_BETTER = names("lower_is_better")
 BASIS = choice("rank_basis", "unrotated", "first", *METHOD_NAMES)
+_MOST_RANKS_KEPT = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,7 @@ class Ranking:
     overall: Indices
     panel: Panel | None
     ranks: Indices  # within each period of a panel, and otherwise the overall ranks
+    order: Indices  # of the rows: the latest period first, and the best first within it
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,7 @@ class Sensitivity:
     worst: Indices
     others: list[Variant]
     agreement: Floats  # one row for each of `others`: rank correlation, mean move, largest move
+    ranks: dict[Variant, Indices]  # in a large table, only under the recipes that keep every indicator
 
 
 def rank(study: Study, lower_is_better: Iterable[str] | None = None, basis: str | None = None) -> pd.DataFrame:
@@ -106,7 +109,10 @@ def _scoring(fit: Fit, variant: Variant, lower_is_better: tuple[str, ...]) -> Sc
 def _ranking(fit: Fit, scoring: Scoring, panel: Panel | None) -> Ranking:
     scores = fit.model.prepare(fit.rows.x) @ scoring.composite.formula
     overall = ranks(scores)
-    return Ranking(scores, overall, panel, ranks(scores, panel.codes) if panel else overall)
+    if panel is None:
+        return Ranking(scores, overall, None, overall, np.argsort(overall, kind="stable"))
+    within = ranks(scores, panel.codes)
+    return Ranking(scores, overall, panel, within, np.lexsort((within, -panel.codes)))
 
 
 def _sensitivity(fit: Fit, scoring: Scoring, ranking: Ranking) -> Sensitivity:
@@ -114,6 +120,7 @@ def _sensitivity(fit: Fit, scoring: Scoring, ranking: Ranking) -> Sensitivity:
     # Ranks count from the middle of their period, or periods of unequal size would pass for agreement.
     middle = (len(chosen) + 1) / 2 if groups is None else (np.bincount(groups)[groups] + 1) / 2
     best, worst, others, agreement = chosen.copy(), chosen.copy(), [], []
+    kept = {}
     wanted = variants(fit.model, scoring.variant, scoring.composite.implied_weights)
     prepared = fit.model.prepare(fit.rows.x)
     for variant, moved in ranks_under(wanted, fit.model, prepared, scoring.composite.directions, groups):
@@ -123,5 +130,7 @@ def _sensitivity(fit: Fit, scoring: Scoring, ranking: Ranking) -> Sensitivity:
         with np.errstate(invalid="ignore"):
             correlation = np.corrcoef(chosen - middle, moved - middle)[0, 1]
         others.append(variant)
+        if variant.without is None or len(chosen) * len(wanted) <= _MOST_RANKS_KEPT:
+            kept[variant] = moved
         agreement.append((correlation, moves.mean(), moves.max()))
-    return Sensitivity(best, worst, others, np.array(agreement).reshape(-1, 3))
+    return Sensitivity(best, worst, others, np.array(agreement).reshape(-1, 3), kept)

@@ -46,13 +46,18 @@ def listing(study: Study, t: Translator, ranking: Ranking, ordered: Indices) -> 
         )
     rows = ordered[places]
     lines = np.cumsum(np.minimum(np.diff(places, prepend=-1), 2)) - 1.0
-    labels = [str(name) for name in unit_names(study, ranking)[rows]]
+    labels = called(t, unit_names(study, ranking)[rows])
     return Listing(rows, lines, labels, [str(name) for name in study.fit.rows.names[rows]], note)
 
 
 def unit_names(study: Study, ranking: Ranking) -> pd.Index:
     """What to call each row where its period goes without saying."""
     return study.fit.rows.names if ranking.panel is None or ranking.panel.units is None else ranking.panel.units
+
+
+def called(t: Translator, names: pd.Index) -> list[str]:
+    """Names to show beside ranks, for which a bare number would be mistaken."""
+    return [t("No. {number}", number=name) if name.isdigit() else name for name in map(str, names)]
 
 
 def score_bars(t: Translator, ranking: Ranking, shown: Listing, title: str) -> Figure:
@@ -70,6 +75,9 @@ def score_bars(t: Translator, ranking: Ranking, shown: Listing, title: str) -> F
         t("Rows in order of composite score. A negative score is only below the average."), shown.note
     )
     layout = list_layout(shown.labels, t("Composite score"), shown.lines)
+    low, high = min(scores.min(), 0), max(scores.max(), 0)
+    room = 0.11 * (high - low)  # for the numbers at the ends of the bars
+    layout["xaxis"]["range"] = [low - room * (low < 0), high + room * (high > 0)]
     return Figure("composite_scores", title, caption, [trace], layout, height=list_height(len(scores)))
 
 
@@ -81,7 +89,8 @@ def rank_ranges(t: Translator, ranking: Ranking, moves: Sensitivity, shown: List
         "mode": "lines",
         "x": np.column_stack([best, worst, gaps]).ravel(),
         "y": np.column_stack([shown.lines, shown.lines, gaps]).ravel(),
-        "line": {"color": "#a6cde6", "width": 6},
+        "line": {"color": PRIMARY, "width": 6},
+        "opacity": 0.35,
         "hoverinfo": "skip",
     }
     told = zip(shown.row_names, ranking.ranks[shown.rows], best, worst, strict=True)
@@ -126,7 +135,9 @@ def rank_course(study: Study, t: Translator, course: pd.DataFrame, rows: pd.Data
     named = [
         at for at in wanted if not np.isnan(course.iloc[at, -1]) and (last <= 1.5 * _MOST_COURSES or at in coloured)
     ]
-    ends = course.iloc[named, -1].reset_index().set_axis(["unit", "rank"], axis=1).assign(at=named)
+    ends = pd.DataFrame(
+        {"unit": called(t, course.index[named]), "rank": course.iloc[named, -1].to_numpy(), "at": named}
+    )
     annotations = [
         {
             "text": plain(wrapped(t("{names}", names=tied["unit"].tolist()), 12, 1)[0]),

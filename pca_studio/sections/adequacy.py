@@ -134,4 +134,4 @@ def methods(study: Study, t: Translator) -> str:
     return t("Suitability was assessed with the Kaiser–Meyer–Olkin (KMO) measure and Bartlett’s test of sphericity.")
 
 
-SECTION = Section("adequacy", Message("Is PCA suitable?"), "trust", build, methods=methods, uses_m=False)
+SECTION = Section("adequacy", Message("Suitability for PCA"), "trust", build, methods=methods, uses_m=False)

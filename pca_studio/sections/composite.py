@@ -138,9 +138,9 @@ def _weight_table(study: Study, t: Translator, scoring: Scoring, coefficients: F
     columns = {
         t("Symbol"): [f"z{at + 1}" for at in range(len(coefficients))],
         t("Better is"): np.where(found.directions < 0, t("lower"), t("higher")),
+        t("Doing better"): np.where(scoring.backwards, t("lowers the score!"), t("raises the score")),
         t("Implied weight"): found.implied_weights,
         t("Share of all weight"): scoring.shares,
-        t("Doing better"): np.where(scoring.backwards, t("lowers the score!"), t("raises the score")),
     }
     each = {f"F{k + 1}": coefficients[:, k] for k in range(m if m > 1 else 0)}
     frame = pd.DataFrame(columns | each, study.fit.variables).rename_axis(t("Indicator"))

@@ -39,14 +39,14 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         yield Paragraph(t("The first {n} of the {m} kept components are described.", n=len(shown), m=study.m))
     reach = 1.0 if study.model.scaling == "standardize" else None
     for k in shown:
-        title = f"{names[k]} ({study.model.contributions[k]:.1%})"
+        title = t("Loadings on {component} ({share:.1%})", component=names[k], share=study.model.contributions[k])
         yield _loading_bars(t, f"meaning_{k + 1}", title, words[k], pd.Series(loadings[:, k], variables), reach)
     if study.fit.observed:
         yield _extreme_rows(study, t, names, study.scores_on(shown))
 
 
 def name_control(t: Translator, target: tuple[str, str], component: str, name: object) -> Text:
-    return Text(target, t("Name for {component}", component=component), str(name), t("such as “urbanisation”"))
+    return Text(target, t("Name for {component}", component=component), str(name))
 
 
 def _loading_bars(
@@ -80,4 +80,4 @@ def _extreme_rows(study: Study, t: Translator, names: list[str], scores: Floats)
     )
 
 
-SECTION = Section("meaning", Message("Name the components"), "meaning", build)
+SECTION = Section("meaning", Message("Meaning of the components"), "meaning", build)

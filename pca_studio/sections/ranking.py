@@ -1,7 +1,6 @@
 """The ranking: who leads, how firmly, and how the ranks run through the years of a panel."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -22,7 +21,7 @@ from pca_studio.analyses.ranking import (
     sensitivity_of,
 )
 from pca_studio.blocks import Block, Heading, Paragraph, Size, Tabular
-from pca_studio.charts.ranks import listing, rank_course, rank_ranges, score_bars, unit_names
+from pca_studio.charts.ranks import called, listing, rank_course, rank_ranges, score_bars, unit_names
 from pca_studio.controls import Choice, Control, Controls, Several
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.notices import InputError, Notice
@@ -53,11 +52,12 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         return
     ranking, moves = ranking_of(study), sensitivity_of(study)
     ordered, period = _in_order(study, ranking)
-    yield Paragraph(_finding(study, t, ranking, moves, ordered, period), "finding")
+    unmarked = "" if reversed_indicators(study) else t("Higher counts as better on every indicator.")
+    yield Paragraph(t.sentences(_finding(study, t, ranking, moves, ordered, period), unmarked), "finding")
     yield from controls
     yield from composite.cautions(study, scoring)
     shown = listing(study, t, ranking, ordered)
-    titles = [t("Composite score"), t("Sensitivity of the ranks")]
+    titles = [t("Composite score"), t("Range of each rank")]
     if period:
         titles = [t("{title} ({period})", title=title, period=period) for title in titles]
     yield score_bars(t, ranking, shown, titles[0])
@@ -66,10 +66,10 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     yield from _supplementary(study, t, scoring, ranking)
     if ranking.panel and ranking.panel.units is not None and len(ranking.panel.periods) <= _MOST_PERIODS:
         yield from _course(study, t, ranking, ranking.panel)
-    yield Heading(t("How the score is made"))
+    yield Heading(t("The formula and its weights"))
     yield from composite.explain(study, t, scoring)
-    yield Heading(t("Would another recipe change the ranks?"))
-    yield from sensitivity.explain(study, t, moves)
+    yield Heading(t("Sensitivity of the ranking"))
+    yield from sensitivity.explain(study, t, ranking, moves)
 
 
 def _controls(study: Study, t: Translator) -> list[Controls]:
@@ -79,8 +79,8 @@ def _controls(study: Study, t: Translator) -> list[Controls]:
     )
     bases = {
         "unrotated": t("The kept components"),
-        "varimax": t("Rotated components (varimax)"),
-        "promax": t("Rotated components (promax)"),
+        "varimax": t("Varimax components"),
+        "promax": t("Promax components"),
         "first": t("PC1 alone"),
     }
     others: list[Control] = [common.choice(study, BASIS, t("Score from"), bases)]
@@ -100,17 +100,16 @@ def _period_shown(study: Study, panel: Panel) -> str:
 
 def _in_order(study: Study, ranking: Ranking) -> tuple[Indices, str]:
     """The rows to draw, best first, and their period."""
-    order = np.argsort(ranking.ranks, kind="stable")
-    if (panel := ranking.panel) is None:
+    order, panel = ranking.order, ranking.panel
+    if panel is None:
         return order, ""
     period = _period_shown(study, panel)
     return order[panel.codes[order] == panel.periods.index(period)], period
 
 
 def _finding(study: Study, t: Translator, ranking: Ranking, moves: Sensitivity, ordered: Indices, period: str) -> str:
-    def called(rows: Indices) -> list[str]:
-        names = map(str, unit_names(study, ranking)[rows])
-        return [t("No. {number}", number=name) if name.isdigit() else name for name in names]
+    def named(rows: Indices) -> list[str]:
+        return called(t, unit_names(study, ranking)[rows])
 
     places = ranking.ranks[ordered]
     first, last = ordered[places == 1], ordered[(places > 1) & (places == places[-1])]
@@ -119,19 +118,19 @@ def _finding(study: Study, t: Translator, ranking: Ranking, moves: Sensitivity, 
         "{names} ranks first of {total:,}",
         "{names} rank first of {total:,}",
         len(first),
-        names=called(first),
+        names=named(first),
         total=len(ordered),
     )
     if len(following):
-        lead = Message("{lead}, followed by {names}", lead=lead, names=called(following))
+        lead = Message("{lead}, followed by {names}", lead=lead, names=named(following))
     if len(last):
         lead = plural(
-            "{lead}; {names} comes last", "{lead}; {names} come last", len(last), lead=lead, names=called(last)
+            "{lead}; {names} comes last", "{lead}; {names} come last", len(last), lead=lead, names=named(last)
         )
     sentence = t("In {period}, {ranks}.", period=period, ranks=lead) if period else t("{ranks}.", ranks=lead)
     if not moves.others or len(first) > 1:
         return sentence
-    name, worst = called(first)[0], moves.worst[first[0]]
+    name, worst = named(first)[0], moves.worst[first[0]]
     if worst == 1:
         return t.sentences(sentence, t("{name} stays first under every other recipe tried.", name=name))
     return t.sentences(
@@ -157,8 +156,7 @@ def _ranking_table(study: Study, t: Translator, scoring: Scoring, ranking: Ranki
         table |= {f"F{k + 1}": parts[:, k] for k in range(m)}
     if rows.gaps.any():
         table[t("Filled cells")] = rows.gaps
-    order = np.lexsort((ranking.ranks, -panel.codes)) if panel else np.argsort(ranking.ranks, kind="stable")
-    frame = pd.DataFrame(table, rows.names).iloc[order].rename_axis(study.table.label or t("Row"))
+    frame = pd.DataFrame(table, rows.names).iloc[ranking.order].rename_axis(study.table.label or t("Row"))
     formats = {
         str(name): ",d" if column.dtype.kind == "i" else ".4f" for name, column in frame.select_dtypes("number").items()
     }
@@ -172,13 +170,11 @@ def _ranking_table(study: Study, t: Translator, scoring: Scoring, ranking: Ranki
 
 
 def _supplementary(study: Study, t: Translator, scoring: Scoring, ranking: Ranking) -> Iterator[Tabular]:
-    parts = []
-    for rows in (supplementary.marked_rows, supplementary.new_rows):
-        with suppress(InputError):  # their own section says why
-            if len(ready := rows(study)):
-                parts.append(pd.Series(study.model.prepare(ready.to_numpy()) @ scoring.composite.formula, ready.index))
-    if parts:
-        scores = pd.concat(parts).sort_values(ascending=False)
+    kept = range(scoring.variant.m)
+    if len(shown := supplementary.row_scores(study, kept)):
+        # The formula needs the scores without the user's flips and convention.
+        weights = study.vectors_on(kept).T @ scoring.composite.formula / study.score_factors(kept)
+        scores = pd.Series(shown.to_numpy() @ weights, shown.index).sort_values(ascending=False)
         place = t("Would rank, among all rows")
         ahead = np.searchsorted(np.sort(-ranking.scores), -scores.to_numpy() - 1e-12 * np.ptp(ranking.scores))
         frame = pd.DataFrame({t("Composite score"): scores.to_numpy(), place: ahead + 1}, scores.index.rename(t("Row")))
@@ -220,9 +216,9 @@ def _movers(t: Translator, course: pd.DataFrame) -> str:
         "From {first} to {last}, {risers} rose most (+{up:,.0f}) and {fallers} fell most (−{down:,.0f}).",
         first=course.columns[0],
         last=course.columns[-1],
-        risers=gains.index[gains == gains.max()].tolist(),
+        risers=called(t, gains.index[gains == gains.max()]),
         up=gains.max(),
-        fallers=gains.index[gains == gains.min()].tolist(),
+        fallers=called(t, gains.index[gains == gains.min()]),
         down=-gains.min(),
     )
 

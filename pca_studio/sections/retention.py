@@ -45,9 +45,9 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         yield Notice("wide_retention", message)
     yield _scree(study, t, rules)
     kept = {
+        t("What it keeps"): [rule.meaning for rule in rules],
         "m": [rule.m for rule in rules],
         t("Cumulative"): [model.cumulative[rule.m - 1] if rule.m else 0.0 for rule in rules],
-        t("What it keeps"): [rule.meaning for rule in rules],
     }
     frame = pd.DataFrame(kept, pd.Index([rule.name for rule in rules], name=t("Rule")))
     yield Tabular("retention_rules", t("Components kept by each rule"), frame, {"m": ",d", t("Cumulative"): ".1%"})
@@ -156,4 +156,4 @@ def methods(study: Study, t: Translator) -> str:
     )
 
 
-SECTION = Section("retention", Message("How many components?"), "trust", build, methods=methods)
+SECTION = Section("retention", Message("Number of components"), "trust", build, methods=methods)

@@ -32,7 +32,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         message = Message("Rotation needs at least two components, and only one is kept.")
         yield Notice("one_component", message, (keep(2),) if study.model.rank > 1 else ())
         return
-    kinds = {"varimax": t("Varimax (components stay uncorrelated)"), "promax": t("Promax (components may correlate)")}
+    kinds = {"varimax": t("Varimax (uncorrelated)"), "promax": t("Promax (correlated)")}
     method = common.choice(study, ROTATION, t("Rotation"), kinds)
     try:
         rotated = rotate(study)
@@ -140,23 +140,7 @@ def _loading_tables(study: Study, t: Translator, rotated: Rotated) -> Iterator[T
         t("Loadings of 0.5 or more in size are bold.") if bold else "",
     )
     yield Tabular("rotated_loadings", t("Rotated loadings, sorted"), loadings, note=note, size="half", bold_from=bold)
-    shares = rotated.variances / study.model.total_variance
-    percentages = {t("Contribution"): shares, t("Cumulative"): shares.cumsum()}
-    frame = pd.DataFrame({t("Variance"): rotated.variances, **percentages}).rename_axis(t("Component"))
-    note = t(
-        "Rotation shares the same total out anew: the unrotated eigenvalues are {values}.",
-        values=[f"{value:.4g}" for value in study.model.eigenvalues[: study.m]],
-    )
-    if oblique:
-        note = t.sentences(note, t("As the components overlap, each one’s variance is the sum of pattern × structure."))
-    yield Tabular(
-        "rotated_variance",
-        t("Variance after rotation"),
-        frame,
-        dict.fromkeys(percentages, ".2%"),
-        note,
-        size="half" if oblique else "full",
-    )
+    yield _variance_table(study, t, rotated)
     if oblique:
         correlations = rotated.correlations.rename_axis(t("Component"))
         yield Tabular("rotated_correlations", t("Correlations of the components"), correlations, ".3f", size="half")
@@ -165,7 +149,21 @@ def _loading_tables(study: Study, t: Translator, rotated: Rotated) -> Iterator[T
             "Structure = pattern × correlations of the components. "
             "For standardised data, these are correlations with the variables."
         )
-        yield Tabular("rotated_structure", t("Structure matrix"), structure, note=note, bold_from=bold)
+        yield Tabular("rotated_structure", t("Structure matrix"), structure, note=note, size="half", bold_from=bold)
+
+
+def _variance_table(study: Study, t: Translator, rotated: Rotated) -> Tabular:
+    model, shares = study.model, rotated.variances / study.model.total_variance
+    after = {t("Variance"): rotated.variances, t("Contribution"): shares, t("Cumulative"): shares.cumsum()}
+    before = {
+        t("Eigenvalue before rotation"): model.eigenvalues[: study.m],
+        t("Contribution before rotation"): model.contributions[: study.m],
+    }
+    frame = pd.DataFrame(after | before).rename_axis(t("Component"))
+    formats = dict.fromkeys([t("Contribution"), t("Cumulative"), t("Contribution before rotation")], ".2%")
+    overlap = t("As the components overlap, each one’s variance is the sum of pattern × structure.")
+    note = t.sentences(t("Rotation shares the same total out anew."), overlap if rotated.method == "promax" else "")
+    return Tabular("rotated_variance", t("Variance after rotation"), frame, formats, note)
 
 
 def _plots(study: Study, t: Translator, rotated: Rotated, axes: list[int]) -> Iterator[Figure]:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pca_core.sensitivity import Variant
-from pca_studio.analyses.ranking import Sensitivity, scoring_of
+from pca_studio.analyses.ranking import Ranking, Sensitivity, scoring_of
 from pca_studio.analyses.rotation import METHOD_NAMES
 from pca_studio.blocks import Block, Paragraph, Tabular
 from pca_studio.locale import Translator
 from pca_studio.study import Study
 
 
-def explain(study: Study, t: Translator, moves: Sensitivity) -> Iterator[Block]:
+def explain(study: Study, t: Translator, ranking: Ranking, moves: Sensitivity) -> Iterator[Block]:
     if not moves.others:
         yield Paragraph(t("These data allow no other recipe."))
         return
@@ -35,7 +35,10 @@ def explain(study: Study, t: Translator, moves: Sensitivity) -> Iterator[Block]:
     note = t.sentences(
         t("Each recipe changes one choice. Moves are in places, against the ranks above."), _limits(study, t, moves)
     )
-    yield Tabular("rank_sensitivity", t("Ranks under other recipes"), frame, formats, note)
+    yield Tabular("rank_sensitivity", t("Agreement with other recipes"), frame, formats, note)
+    each = {t("Rank"): ranking.ranks} | {_described(study, t, variant): ranks for variant, ranks in moves.ranks.items()}
+    frame = pd.DataFrame(each, study.fit.rows.names).iloc[ranking.order].rename_axis(study.table.label or t("Row"))
+    yield Tabular("ranks_by_recipe", t("Each row’s rank under other recipes"), frame, ",d", of_rows=True)
 
 
 def _described(study: Study, t: Translator, variant: Variant) -> str:

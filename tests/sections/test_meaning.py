@@ -1,0 +1,92 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import pca_studio as ps
+from pca_studio.controls import Text
+from pca_studio.sections import meaning, ranking, rotation
+from tests import reference
+from tests.sections.answers import Answer
+
+
+@pytest.fixture(scope="module")
+def study():
+    return ps.analyze(reference.path("usarrests"))
+
+
+def named(study, module, name):
+    key, entry = next(item.target for item in Answer(module, study).controls if isinstance(item, Text))
+    return study.changed(**{key: {entry: name}})
+
+
+def test_components_are_described_by_their_variables_and_rows(study):
+    answer = Answer(meaning, study)
+    assert answer.text.startswith("PC1 rises mainly with Assault, Rape, Murder. PC2 rises mainly with UrbanPop.")
+    assert answer.tables["component_ends"].loc["PC1", "Highest scores"] == "Florida, Nevada, California"
+
+
+def test_the_description_follows_a_flip(study):
+    answer = Answer(meaning, study.changed(flips={"1": True}))
+    assert answer.text.startswith("PC1 falls mainly with Assault")
+    assert answer.tables["component_ends"].loc["PC1", "Lowest scores"] == "Florida, Nevada, California"
+
+
+def test_a_name_is_used_elsewhere(study):
+    study = named(study, meaning, "Violence")
+    assert study.scores.columns[0] == "PC1 Violence"
+    assert Answer(ranking, study).tables["composite_components"].iloc[0, 0] == "PC1 Violence"
+
+
+def test_a_rotated_name_stays_with_its_rotation(study):
+    study = named(study, rotation, "Violence")
+    assert ps.rotate(study).scores.columns[0] == "RC1 Violence"
+    assert (
+        Answer(ranking, study.changed(rank_basis="varimax")).tables["composite_components"].iloc[0, 0] == "RC1 Violence"
+    )
+    assert ps.rotate(study.changed(components=3)).scores.columns[0] == "RC1"
+
+
+@pytest.mark.parametrize("shown", [{}, {"flips": {"2": True}, "convention": "textbook"}])
+def test_rotations_match_r(study, shown):
+    expected = reference.expected("usarrests")
+    square, oblique = (ps.rotate(study.changed(**shown), method) for method in ("varimax", "promax"))
+    reference.assert_matches(square.loadings, expected["varimax"]["loadings"], atol=1e-8)
+    reference.assert_matches(square.scores, expected["varimax"]["scores"], atol=1e-8)
+    reference.assert_matches(oblique.loadings, expected["promax"]["pattern"], atol=1e-8)
+    reference.assert_matches(oblique.scores.corr(), expected["promax"]["component_correlation"], atol=1e-8)
+    assert square.scores.index.tolist() == expected["varimax"]["scores"]["rows"]
+
+
+def test_the_tables_are_sorted_and_reproduce_the_scores(study):
+    tables, data = Answer(rotation, study.changed(rotation="promax")).tables, reference.data("usarrests")
+    assert tables["rotated_loadings"].index.tolist() == ["Murder", "Assault", "Rape", "UrbanPop"]
+    assert tables["rotated_variance"]["Cumulative"].iloc[-1] == pytest.approx(study.model.cumulative[1])
+    np.testing.assert_allclose(
+        (data - data.mean()) / data.std() @ tables["rotated_coefficients"], tables["rotated_scores"]
+    )
+
+
+def test_a_matrix_is_rotated_without_scores():
+    study = ps.analyze(reference.path("harman"), n=145, components=4)
+    reference.assert_matches(ps.rotate(study).loadings, reference.expected("harman")["varimax"]["loadings"], atol=1e-8)
+    answer = Answer(rotation, study)
+    assert not answer.notices and "rotated_coefficients" in answer.tables and "rotated_scores" not in answer.tables
+    with pytest.raises(ps.InputError, match="original rows"):
+        ps.rotate(study).scores  # noqa: B018
+
+
+def test_one_component_stays_as_it_is(study):
+    one = study.changed(components=1)
+    np.testing.assert_allclose(ps.rotate(one).loadings, one.loadings)
+    assert Answer(rotation, one).notices["one_component"].fixes[0].patch == {"components": 2}
+
+
+def test_too_many_components_are_refused_with_a_fix():
+    study = ps.analyze(pd.DataFrame(np.random.default_rng(0).normal(size=(40, 4000))).add_prefix("g"))
+    fix = Answer(rotation, study).notices["too_many_to_rotate"].fixes[0]
+    assert "The strongest 40 of 4,000" in Answer(rotation, study.changed(**fix.patch)).figures["rotated_map"].caption
+
+
+def test_an_unknown_method_is_refused(study):
+    with pytest.raises(ps.InputError, match="oblimin"):
+        ps.rotate(study, "oblimin")
