@@ -43,7 +43,7 @@ def silhouette_plot(found: Grouping, t: Translator) -> Figure:
         t("It is highest for {k} groups.", k=found.suggested),
         t("It is estimated from a sample of the rows.") if found.sampled else "",
     )
-    return Figure("silhouettes", t("How many groups?"), caption, [trace], layout)
+    return Figure("silhouettes", t("Silhouette by number of groups"), caption, [trace], layout)
 
 
 def profile_plot(study: Study, profiles: patterns.Profiles, t: Translator) -> Figure:

@@ -56,7 +56,7 @@ def noise_plot(result: RegressionResult, t: Translator) -> Figure:
     scale = {"type": "log", "dtick": 1} if result.noise_amplification.max() > 30 else {"rangemode": "tozero"}
     layout = _by_m_layout(result, t, {"title": {"text": plain(t("Times that of one component"))}, **scale})
     caption = t("How far noise in the response moves the coefficients. Small components amplify it most.")
-    return _by_m_figure(t, "regression_noise", t("The price of more components"), caption, traces, layout)
+    return _by_m_figure(t, "regression_noise", t("Amplification of noise"), caption, traces, layout)
 
 
 def prediction_plot(result: RegressionResult, fitted: pd.DataFrame, t: Translator) -> Figure:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import astuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -55,7 +56,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     yield from predictions.equation(result, t)
     yield from predictions.calibration(result, t)
     yield from predictions.new_rows(study, result, t)
-    yield Heading(t("Why not ordinary least squares?"))
+    yield Heading(t("Comparison with ordinary least squares"))
     yield Paragraph(_collinearity(result, t))
     yield _conditioning_table(result, t)
 
@@ -65,17 +66,20 @@ def _groups(study: Study) -> str:
     return (ROW_LABEL if has_replicates(study) else "") if chosen is None else chosen
 
 
-def _result(study: Study) -> RegressionResult:
-    """An m beyond what can be cross-validated, as after a change of folds, is the largest that can."""
-    folds, groups = study[FOLDS], _groups(study) or None
+def arguments(study: Study) -> dict[str, Any]:
+    """What the page passes to `regress` besides the study and the target."""
+    folds, groups, components = study[FOLDS], _groups(study) or None, study[COMPONENTS]
     if folds == "auto":
         rows = study.fit.rows
         slow = rows.gaps.any() and rows.raw.size > _MOST_CELLS_REFILLED
         folds = "loo" if len(rows.names) <= _MOST_LEFT_OUT_SINGLY and not slow else _DEFAULT_FOLDS
-    result = regress(study, study[TARGET], folds, groups)
-    if not study[COMPONENTS]:
-        return result
-    return regress(study, study[TARGET], folds, groups, min(study[COMPONENTS], len(result.validation.mse) - 1))
+    if components:  # a change of folds may leave fewer that can be cross-validated
+        components = min(components, len(regress(study, study[TARGET], folds, groups).validation.mse) - 1)
+    return {"folds": folds, "groups": groups, "components": components}
+
+
+def _result(study: Study) -> RegressionResult:
+    return regress(study, study[TARGET], **arguments(study))
 
 
 def _controls(study: Study, t: Translator) -> list[Control]:
