@@ -15,6 +15,8 @@ studio.download = async (url, more) => {
 };
 
 (() => {
+  const DRAWN_AT_ONCE = 3; // one figure is compressed while the next is drawn
+
   const base64 = (blob) =>
     new Promise((resolve) => {
       const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.split(",")[1]) });
@@ -30,11 +32,14 @@ studio.download = async (url, more) => {
       const wanted = await (await studio.post("/report/plots", state))?.json();
       if (!wanted) return;
       const images = {};
-      for (const [key, plot] of Object.entries(wanted.plots)) {
-        images[key] = await base64(await studio.renderFigure(plot, "png", wanted.dpi));
-        if (cancelled) return;
+      const queue = Object.entries(wanted.plots).values();
+      async function work() {
+        for (const [key, plot] of queue) {
+          if (!cancelled) images[key] = await base64(await studio.renderFigure(plot, "png", wanted.dpi));
+        }
       }
-      await studio.download("/exports/docx", { ...state, images });
+      await Promise.all(Array.from({ length: DRAWN_AT_ONCE }, work));
+      if (!cancelled) await studio.download("/exports/docx", { ...state, images });
     } catch (error) {
       studio.status.fail("failed");
       throw error;

@@ -35,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="pca-report",
         usage="pca-report FILE [options]",
-        description="Principal component analysis of a spreadsheet or a saved project. Without -o, prints the main tables.",
+        description="PCA of a spreadsheet or a saved project. Without -o, prints the main tables.",
     )
     names: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
     switch: dict[str, Any] = {"action": argparse.BooleanOptionalAction}

@@ -1,9 +1,12 @@
 """What goes into a report: the chosen sections' blocks, without what belongs to the page."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from pca_core.progress import tracked
 from pca_studio import methods, settings
@@ -83,9 +86,11 @@ def gather(study: Study, t: Translator, keys: Sequence[str]) -> Contents:
     for section in tracked([section for key, section in sections.items() if key in keys]):
         blocks, told = _run(section, study, t)
         if any(isinstance(block, Tabular | Figure | Formula) for block in blocks):
+            if told:
+                contents.methods.append(told)
+                earlier.append(Paragraph(told))
             if kept := _for_paper(blocks, earlier, t):
                 contents.chapters.append(Chapter(t(section.title), kept))
-            contents.methods += [told] if told else []
         else:
             reasons = [t(block.message) for block in blocks if isinstance(block, Notice) and block not in study.notices]
             reasons = reasons or [
@@ -114,11 +119,14 @@ def _for_paper(blocks: Sequence[Block], earlier: list[Block], t: Translator) -> 
     """Without repeats of `earlier`, to which the rest is added, and with the finding first."""
     kept: list[Content] = []
     for block in _printable(blocks, t):
-        if not any(_same(block, other) for other in earlier):
+        first = next((other for other in earlier if _repeats(block, other)), None)
+        if first is None:
             if isinstance(block, Heading) and kept and isinstance(kept[-1], Heading):
                 kept.pop()
             kept.append(block)
             earlier.append(block)
+        elif isinstance(first, Tabular):
+            kept.append(Paragraph(t("See the table “{title}” above.", title=first.title)))
     if kept and isinstance(kept[-1], Heading):
         kept.pop()
     for at, block in enumerate(kept):
@@ -135,16 +143,31 @@ def _printable(blocks: Sequence[Block], t: Translator) -> Iterator[Content]:
             yield Paragraph(t(block.message))
         elif isinstance(block, Paragraph):
             yield from [block] if block.text and block.tone != "hint" else []
-        elif isinstance(block, Heading | Tabular | Figure | Formula | Code):
+        elif isinstance(block, Heading):
+            yield Heading(re.sub(r"^\d+[.、．]\s*", "", block.text))  # a document numbers its headings itself
+        elif isinstance(block, Tabular | Figure | Formula | Code):
             yield block
 
 
-def _same(block: Block, other: Block) -> bool:
+def _repeats(block: Block, other: Block) -> bool:
     match block, other:
         case Tabular(), Tabular():
-            return block.key == other.key or (block.frame.equals(other.frame) and block.note == other.note)
+            return block.key == other.key or _is_within(block, other)
         case Figure(), Figure():
-            return block.key == other.key or (block.title, block.caption) == (other.title, other.caption)
+            return block.key == other.key
         case Paragraph(), Paragraph():
             return block.text == other.text
     return False
+
+
+def _is_within(table: Tabular, other: Tabular) -> bool:
+    """Whether `other` has the same rows, and each of this table's columns with the same numbers, up to rounding."""
+    (rows, columns), (other_rows, _) = (one.whole_shape or one.frame.shape for one in (table, other))
+    shared = min(len(table.frame), len(other.frame))
+    mine, theirs = table.frame.head(shared), other.frame.head(shared)
+    if (rows, columns) != (other_rows, mine.shape[1]) or not mine.index.equals(theirs.index):
+        return False
+    if not (theirs.columns.is_unique and mine.columns.isin(theirs.columns).all()):
+        return False
+    values = [frame.to_numpy() for frame in (mine, theirs[mine.columns])]
+    return all(one.dtype == float for one in values) and np.allclose(values[0], values[1], 1e-9, 0, equal_nan=True)

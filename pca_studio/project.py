@@ -19,6 +19,7 @@ import numpy as np
 import pandas as pd
 
 from pca_studio import figures, resolved, settings
+from pca_studio.cache import Cache
 from pca_studio.exports.files import replacing
 from pca_studio.locale import Message
 from pca_studio.notices import Fix, InputError, Notice
@@ -98,11 +99,11 @@ def is_project(path: Path) -> bool:
 
 
 def write_project(study: Study, file: IO[bytes], section: str = "overview") -> None:
-    data, recipe, record = study.source.data, dict(study.recipe.values), resolved.record(study)
-    name = study.source.name or "data.csv"
+    data, name, record = study.source.data, study.source.name or "data.csv", resolved.record(study)
+    recipe = merged(study.recipe.values, {DIFFERS_FROM.key: None})
     members: dict[str, Path | Table] = {_member("data", name): data}
     if isinstance(data, Table):
-        recipe |= _AS_WRITTEN | {"keep_totals": True, "matrix": bool(data.options.matrix)}
+        recipe |= _AS_WRITTEN | {"keep_totals": True, "keep_codes": True, "matrix": bool(data.options.matrix)}
         record.pop("reading", None)
     for setting in resolved.attachments():
         if entry := study[setting]:
@@ -152,11 +153,11 @@ def unpack(path: Path, store: Callable[[IO[bytes]], str], study_of: Callable[[St
 
 
 def read_project(path: Path) -> Study:
+    """Its files are unpacked into a temporary folder, which lasts as long as any Study of them."""
     if not path.is_file():
-        raise InputError("no_file", Message("There is no file named {name}.", name=str(path)))
-    source = Source(path)
-    folder = tempfile.mkdtemp(prefix="pca-studio-")
-    weakref.finalize(source, shutil.rmtree, folder, ignore_errors=True)
+        raise InputError("no_file", Message("There is no project file named {name}.", name=str(path)))
+    cache, folder = Cache(), tempfile.mkdtemp(prefix="pca-studio-")
+    weakref.finalize(cache, shutil.rmtree, folder, ignore_errors=True)
 
     def store(stream: IO[bytes]) -> str:
         with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
@@ -164,8 +165,7 @@ def read_project(path: Path) -> Study:
         return file.name
 
     def study_of(state: State) -> Study:
-        source.data, source.name = Path(state["file"]), state["name"]
-        return Study(source, Recipe(state["recipe"]))
+        return Study(Source(Path(state["file"]), state["name"], cache=cache), Recipe(state["recipe"]))
 
     return study_of(unpack(path, store, study_of))
 
@@ -221,7 +221,7 @@ def as_json(value: Any) -> Any:
 
 def _write_table(table: Table, target: IO[bytes]) -> None:
     """A table that came from no file is kept as CSV, with every digit."""
-    columns = {name: (table.numbers if name in table.numbers else table.texts)[name] for name in table.roles}
+    columns = {name: (table.texts if name in table.texts else table.numbers)[name].array for name in table.roles}
     labelled = table.label is not None and table.label not in columns
     with io.TextIOWrapper(target, "utf-8", newline="") as file:
-        pd.DataFrame(columns, table.numbers.index).to_csv(file, index=labelled, index_label=table.label or None)
+        pd.DataFrame(columns, table.row_names).to_csv(file, index=labelled, index_label=table.label or None)

@@ -1,5 +1,6 @@
 """A Study as a Word report, an HTML report or a workbook. Each writer is imported when it is first needed."""
 
+import io
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +13,7 @@ from pca_studio import contents, figures
 from pca_studio.blocks import Figure
 from pca_studio.exports.document import TEXT_WIDTH_MM, Chapter, Document
 from pca_studio.exports.files import replacing
-from pca_studio.exports.images import render_offline, to_raster
+from pca_studio.exports.images import damaged, render_offline
 from pca_studio.locale import LANGUAGES, Message, Translator
 from pca_studio.notices import InputError, Notice
 from pca_studio.project import inputs
@@ -21,7 +22,7 @@ from pca_studio.study import Study
 
 SUFFIXES = (".docx", ".html", ".xlsx")
 DPI = 300
-_FIGURE_MM = {"small": 120, "third": 120, "tall": 140, "half": 140, "full": TEXT_WIDTH_MM}
+_FIGURE_MM = {"small": 105, "third": 110, "tall": 140, "half": 130, "full": TEXT_WIDTH_MM}
 
 
 def save_report(
@@ -86,13 +87,18 @@ class Report:
 
     def write_word(self, file: IO[bytes], images: Mapping[str, bytes]) -> None:
         """`images` are PNGs of `plots()`."""
+        from PIL import Image
+
         from pca_studio.exports.word import write_word
 
-        document = self.document
-        pictures = {
-            figure.key: (to_raster(images.get(figure.key, b""), "png", DPI), _FIGURE_MM[figure.size])
-            for figure in tracked(document.all(Figure))
-        }
+        document, pictures = self.document, {}
+        for figure in tracked(document.all(Figure)):
+            png = images.get(figure.key, b"")
+            try:
+                Image.open(io.BytesIO(png), formats=["PNG"]).verify()  # checksums only: decoding would take a while
+            except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+                raise damaged() from error
+            pictures[figure.key] = (png, _FIGURE_MM[figure.size])
         write_word(document, pictures, self.t, file)
 
     def write_word_offline(self, file: IO[bytes]) -> Notice | None:

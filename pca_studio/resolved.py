@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pca_studio import settings
 from pca_studio.notices import InputError
@@ -121,10 +122,11 @@ def _reading_only(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _results(study: Study) -> dict[str, Any]:
-    rows = study.fit.observed.names.astype(str).tolist() if study.fit.observed else []
-    names = json.dumps([rows, study.fit.variables.tolist()], separators=(",", ":"))
-    return {
-        "m": study.m,
-        "eigenvalues": study.model.eigenvalues[:_EIGENVALUES_CHECKED].tolist(),
-        "names": hashlib.sha256(names.encode()).hexdigest(),
-    }
+    """`names` is a checksum of the rows' and variables' names, and of which rows share a level of each category."""
+    fit = study.fit
+    rows = fit.observed.names.astype(str).tolist() if fit.observed else []
+    names = hashlib.sha256(json.dumps([rows, fit.variables.tolist()], separators=(",", ":")).encode())
+    for column in sorted(name for name, role in fit.roles.items() if role == "category" and fit.observed):
+        names.update(pd.factorize(fit.table.text(column).iloc[fit.rows.positions])[0].astype("<i8").tobytes())
+    eigenvalues = study.model.eigenvalues[:_EIGENVALUES_CHECKED].tolist()
+    return {"m": study.m, "eigenvalues": eigenvalues, "names": names.hexdigest()}

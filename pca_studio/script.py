@@ -1,11 +1,11 @@
 """“Show as Python”: a short script that gives the page's numbers."""
 
 import json
-import re
 from pprint import pformat
 from typing import Any
 
 from pca_studio import contents, resolved, settings
+from pca_studio.analyses import regression
 from pca_studio.locale import Translator
 from pca_studio.project import as_json
 from pca_studio.study import Study
@@ -22,6 +22,15 @@ _DRAWING = {
     )
 }
 _WIDTH = 100
+_CALLS = {"adequacy": "ps.adequacy(study)", "rotation": "ps.rotate(study).loadings"}
+_CALLS_ON_ROWS = {
+    "ranking": "ps.rank(study)",
+    "groups": "ps.compare_groups(study).associations",
+    "patterns": "ps.cluster(study).groups",
+    "outliers": "ps.outliers(study).rows",
+    "stability": "ps.stability(study).components",
+    "reconstruction": "study.reconstruct()",
+}
 
 
 def script(study: Study, t: Translator) -> str:
@@ -51,22 +60,24 @@ def _arguments(study: Study) -> dict[str, Any]:
             overrides = {key: value for key, value in entry.items() if key not in ("file", "name")}
             name = resolved.name_of(entry)
             given[setting.key] = {"file": name, **overrides} if overrides else name
+    if study[settings.COMPONENTS]:
+        given[settings.COMPONENTS.key] = study.m  # the page lowers a count beyond the rank; `analyze` refuses it
     return {"scaling": study[settings.SCALING], "threshold": study[settings.THRESHOLD]} | given
 
 
 def _calls(study: Study) -> list[str]:
-    keys, calls = contents.chosen(study), []
-    if "adequacy" in keys:
-        calls.append("ps.adequacy(study)")
-    if "ranking" in keys and study.fit.observed:
-        calls.append("ps.rank(study)")
-    if "rotation" in keys:
-        calls.append("ps.rotate(study).loadings")
-    if "patterns" in keys and study.fit.observed:
-        calls.append("ps.cluster(study).groups")
-    return calls
+    """One for each ticked section that has a function of its own."""
+    keys = contents.chosen(study)
+    calls = _CALLS | (_CALLS_ON_ROWS if study.fit.observed else {})
+    found = [calls[key] for key in keys if key in calls]
+    if "regression" in keys and study.fit.observed and (target := study[regression.TARGET]):
+        from pca_studio.sections.regression import arguments
+
+        given = "".join(f", {name}={value!r}" for name, value in arguments(study).items() if value is not None)
+        found += [f"ps.regress(study, {target!r}{given}).{result}" for result in ("coefficients", "rmse")]
+    return found
 
 
 def _literal(value: Any, indent: int) -> str:
     plain = json.loads(json.dumps(value, default=as_json))
-    return re.sub("\n", "\n" + " " * indent, pformat(plain, width=_WIDTH - indent, compact=True, sort_dicts=False))
+    return pformat(plain, width=_WIDTH - indent, compact=True, sort_dicts=False).replace("\n", "\n" + " " * indent)

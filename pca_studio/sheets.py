@@ -38,8 +38,9 @@ def rows_table(study: Study, t: Translator, with_patterns: bool) -> Tabular:
 
     scores = study.scores.set_axis(rows.positions)
     if len(rows.supplementary):
-        projected = study.scores_on(range(study.m), supplementary.marked_rows(study).to_numpy())
-        scores = pd.concat([scores, pd.DataFrame(projected, rows.supplementary, scores.columns)])
+        projected = supplementary.row_scores(study.changed(new_rows=None), range(study.m))
+        at = table.row_names.astype(str).get_indexer(projected.index.astype(str))
+        scores = pd.concat([scores, pd.DataFrame(projected.to_numpy(), at, scores.columns)])
     results, note = _results(study, t, with_patterns)
     added = pd.concat([scores.reindex(everything), results.reindex(everything)], axis=1)
     if len(rows.positions) < len(everything):
@@ -62,7 +63,7 @@ def _results(study: Study, t: Translator, with_patterns: bool) -> tuple[pd.DataF
     rows, found = study.fit.rows, {}
     made = {key: title for key, title in columns.category_titles(study, t).items() if key not in study.fit.roles}
     notes = []
-    for key, title in (made | ({columns.PATTERNS: t("Patterns")} if with_patterns else {})).items():
+    for key, title in (made | ({columns.PATTERNS: t("Pattern groups")} if with_patterns else {})).items():
         try:
             found[title] = columns.category(study, key, t)
         except InputError as error:

@@ -21,6 +21,7 @@ Content = Heading | Paragraph | Tabular | Figure | Formula | Code
 TEXT_WIDTH_MM = 160  # of A4 with margins of 25 mm
 TABLE_POINTS = 9
 TABLE_EMS = TEXT_WIDTH_MM / 25.4 * 72 / TABLE_POINTS
+TEXT_INDENT_EMS = 0.8  # keeps a text column clear of the numbers before it
 _PADDING_EMS, _WRAPS_AT_EMS = 1.2, 13
 _MOST_PARTS, _MOST_COLUMNS = 4, 60
 
@@ -111,7 +112,8 @@ def _widths(head: object, cells: Sequence[object], number_format: str | None) ->
     words = max(text_width(word, 1) for word in re.split("[ \u3000-\u9fff\uff00-\uffef]", title))
     heading = min(max(words, text_width(title, 1) / 3, min(text_width(title, 1), 3)), _WRAPS_AT_EMS)
     least = max(widest if number_format else min(widest, _WRAPS_AT_EMS), heading)
-    return least + _PADDING_EMS, max(widest, text_width(title, 1)) + _PADDING_EMS
+    padding = _PADDING_EMS if number_format else _PADDING_EMS + TEXT_INDENT_EMS
+    return least + padding, max(widest, text_width(title, 1)) + padding
 
 
 def _shares(least: Floats, liked: Floats) -> Floats:

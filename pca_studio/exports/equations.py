@@ -61,4 +61,4 @@ def _term_width(term: Term) -> float:
             return max(_width(above), _width(below)) + 0.3
         case Root(of):
             return _width(of) + 1
-    return text_width(term, 1) + 0.4
+    return text_width(term, 1) + 0.55 * (not term[:1].isdigit())  # operators have room on both sides

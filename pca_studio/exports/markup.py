@@ -113,4 +113,5 @@ def notice_html(notice: Notice, t: Translator, opens: Mapping[str, Any] | None =
         f'<button type="button" class="btn btn-sm btn-link" {action(fix.patch)}>{escape(t(fix.label))}</button>'
         for fix in notice.fixes
     )
-    return f'<div class="notice {notice.level}" data-code="{notice.code}"><span>{escape(t(notice.message))}</span>{buttons}</div>'
+    text = f"<span>{escape(t(notice.message))}</span>"
+    return f'<div class="notice {notice.level}" data-code="{notice.code}">{text}{buttons}</div>'

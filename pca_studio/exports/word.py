@@ -13,7 +13,19 @@ from docx.shared import Mm
 
 from pca_studio.blocks import Code, Figure, Formula, Heading, Paragraph, Tabular
 from pca_studio.exports.cells import is_bold, written
-from pca_studio.exports.document import TEXT_WIDTH_MM, Chapter, Content, Document, Part, caption, note, numbered, parts
+from pca_studio.exports.document import (
+    TABLE_POINTS,
+    TEXT_INDENT_EMS,
+    TEXT_WIDTH_MM,
+    Chapter,
+    Content,
+    Document,
+    Part,
+    caption,
+    note,
+    numbered,
+    parts,
+)
 from pca_studio.exports.equations import equation_lines
 from pca_studio.exports.markup import escape
 from pca_studio.exports.style import printable
@@ -80,12 +92,7 @@ def _block(block: Chapter | Content, number: str, t: Translator) -> Iterator[str
         case Code(text):
             yield from (_paragraph("Code", line) for line in text.splitlines())
         case Formula():
-            *lines, last = equation_lines(block, TEXT_WIDTH / 20 / body_points(t.language) - 7)
-            tab = "<w:r><w:tab/></w:r>"
-            yield from (_styled("Equation", tab + line, "<w:keepNext/>") for line in lines)
-            yield _styled(
-                "Equation", tab + last + tab + _counted(t("({number})", number=_NUMBER), "Equation", number, t)
-            )
+            yield from _equation(block, number, t)
         case Figure():
             yield _styled("Caption", _counted(caption(block, _NUMBER, t), "Figure", number, t))
             yield _paragraph("Note", note(block.caption, t))
@@ -99,6 +106,20 @@ def _block(block: Chapter | Content, number: str, t: Translator) -> Iterator[str
             yield _paragraph("Note", remark)
 
 
+def _equation(formula: Formula, number: str, t: Translator) -> Iterator[str]:
+    """One line is centred; several are set from the left, the later ones further in. The number stands at the right."""
+    em = body_points(t.language) * 20
+    lines = equation_lines(formula, TEXT_WIDTH / em - 7)
+    tab, label = "<w:r><w:tab/></w:r>", _counted(t("({number})", number=_NUMBER), "Equation", number, t)
+    if len(lines) == 1:
+        yield _styled("Equation", tab + lines[0] + tab + label)
+        return
+    no_centre = f'<w:tabs><w:tab w:val="clear" w:pos="{TEXT_WIDTH // 2}"/></w:tabs>'
+    for at, line in enumerate(lines, 1):
+        layout = "<w:keepNext/>" * (at < len(lines)) + f'{no_centre}<w:ind w:left="{em * (2 if at == 1 else 4):.0f}"/>'
+        yield _styled("Equation", line + (tab + label) * (at == len(lines)), layout)
+
+
 def _counted(text: str, kind: str, number: str, t: Translator) -> str:
     """The number is a field under Word's own label, so it is counted again when pasted into a thesis."""
     label = {"Table": "表", "Figure": "图", "Equation": "公式"}[kind] if t.language == "zh" else kind
@@ -110,13 +131,14 @@ def _table(table: Tabular, part: Part, ends_with_note: bool) -> str:
     """Three lines: heavy above and below, light under the head, which repeats on each page."""
     frame, formats = part.frame, [None, *part.formats]
     widths = [round(share * TEXT_WIDTH) for share in part.widths]
+    right, indent = '<w:jc w:val="right"/>', f'<w:ind w:left="{TEXT_INDENT_EMS * TABLE_POINTS * 20:.0f}"/>'
     rule = '<w:{} w:val="single" w:sz="{}" w:space="0" w:color="000000"/>'.format
 
     def row(values: Any, head: bool, with_next: bool) -> str:
         cells = []
         for value, number_format, width in zip(values, formats, widths, strict=True):
             text = _run(value) if head else _run(written(value, number_format), is_bold(table, value, number_format))
-            layout = "<w:keepNext/>" * with_next + '<w:jc w:val="right"/>' * bool(number_format)
+            layout = "<w:keepNext/>" * with_next + (right if number_format else indent * bool(cells))
             border = f"<w:tcBorders>{rule('bottom', 6)}</w:tcBorders>" * head
             cell = f'<w:tcW w:w="{width}" w:type="dxa"/>{border}<w:vAlign w:val="center"/>'
             cells.append(f"<w:tc><w:tcPr>{cell}</w:tcPr>{_styled('TableText', text, layout)}</w:tc>")
