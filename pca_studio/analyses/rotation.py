@@ -9,6 +9,7 @@ import pandas as pd
 
 from pca_core.arrays import Floats
 from pca_core.rotation import METHODS, CannotRotate, Rotation, most_components
+from pca_studio import settings
 from pca_studio.fit import Fit
 from pca_studio.locale import Message
 from pca_studio.notices import Fix, InputError
@@ -54,7 +55,8 @@ def rotate(study: Study, method: str | None = None) -> Rotated:
     method = (study if method is None else study.changed(rotation=method))[ROTATION]
     with rotating(study):
         found = study.cached(_rotation, study.m, method)
-    names, variables = rotated_names(study, method), study.fit.variables
+    names, variables, signs = rotated_names(study, method), study.fit.variables, _signs(study, method, found)
+    found = Rotation(found.loadings * signs, found.correlations * np.outer(signs, signs), found.coefficients * signs)
     return Rotated(
         study,
         method,
@@ -97,7 +99,18 @@ def rotating(study: Study) -> Iterator[None]:
         yield
     except CannotRotate as error:
         message = Message("The rotation finds no {m} distinct, settled components in these data. Keep fewer.", m=m)
-        raise InputError("cannot_rotate", message, [keep(m - 1)]) from error
+        # Unstandardised, one dominant variable can be promax's target for every component.
+        scale = [] if study.model.scaling == "standardize" else [Fix(Message("Standardise"), {"scaling": None})]
+        raise InputError("cannot_rotate", message, [*scale, keep(m - 1)]) from error
+
+
+def _signs(study: Study, method: str, found: Rotation) -> Floats:
+    """Leaving rows out must not mirror the picture, so components then follow those of all rows."""
+    if not (study[settings.KEEP_ORIENTATION] and study[settings.ROW_ROLES]):
+        return np.ones(study.m)
+    before = rotate(study.changed(row_roles=None, components=study.m), method).loadings
+    agreement = (before.reindex(study.fit.variables, fill_value=0).to_numpy() * found.loadings).sum(axis=0)
+    return np.where(agreement < 0, -1.0, 1.0)
 
 
 def _rotation(fit: Fit, m: int, method: str) -> Rotation:

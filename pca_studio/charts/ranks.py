@@ -10,7 +10,7 @@ from pca_core.arrays import Floats, Indices
 from pca_studio.analyses.ranking import Ranking, Sensitivity
 from pca_studio.analyses.selection import selected_rows
 from pca_studio.blocks import Figure
-from pca_studio.charts import GREY, INK, PRIMARY, colour, plain
+from pca_studio.charts import GREY, PRIMARY, colour, plain
 from pca_studio.charts.listed import bars, list_height, list_layout
 from pca_studio.exports.labels import text_width, wrapped
 from pca_studio.exports.style import PALETTE
@@ -18,7 +18,7 @@ from pca_studio.locale import Translator
 from pca_studio.study import Study
 
 _MOST_LISTED, _TOP, _BOTTOM, _MOST_SELECTED = 60, 25, 10, 15
-_MOST_COURSES = 40
+_MOST_COURSES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ def unit_names(study: Study, ranking: Ranking) -> pd.Index:
 
 def called(t: Translator, names: pd.Index) -> list[str]:
     """Names to show beside ranks, for which a bare number would be mistaken."""
-    return [t("No. {number}", number=name) if name.isdigit() else name for name in map(str, names)]
+    return [t("Row {label}", label=name) if name.isdigit() else name for name in map(str, names)]
 
 
 def score_bars(t: Translator, ranking: Ranking, shown: Listing, title: str) -> Figure:
@@ -124,58 +124,50 @@ def rank_ranges(t: Translator, ranking: Ranking, moves: Sensitivity, shown: List
 def rank_course(study: Study, t: Translator, course: pd.DataFrame, rows: pd.DataFrame) -> Figure:
     """`course` holds each unit's rank by period, best first, and `rows` the positions of those rows."""
     selected = rows.isin(selected_rows(study)).any(axis=1).to_numpy()
-    wanted = np.argsort(~selected, kind="stable")[:_MOST_COURSES]
-    coloured = wanted[: min(selected.sum() or len(wanted), len(PALETTE) - 1)].tolist()
-    inks = {at: colour(coloured.index(at)) if at in coloured else GREY for at in wanted[::-1].tolist()}
+    coloured = (np.flatnonzero(selected) if selected.any() else np.arange(len(course)))[: len(PALETTE) - 1].tolist()
+    crowded = len(course) > _MOST_COURSES
+    inks = {at: GREY for at in range(0 if crowded else len(course)) if at not in coloured}
+    inks |= {at: colour(place) for place, at in enumerate(coloured)}
     traces = [
         _course_line(study, course.iloc[at].dropna(), rows.iloc[at].dropna(), course.columns, ink)
         for at, ink in inks.items()
     ]
-    last = int(course.iloc[wanted].max().max())
-    named = [
-        at for at in wanted if not np.isnan(course.iloc[at, -1]) and (last <= 1.5 * _MOST_COURSES or at in coloured)
-    ]
-    ends = pd.DataFrame(
-        {"unit": called(t, course.index[named]), "rank": course.iloc[named, -1].to_numpy(), "at": named}
-    )
-    annotations = [
-        {
-            "text": plain(wrapped(t("{names}", names=tied["unit"].tolist()), 12, 1)[0]),
-            "font": {"size": 11, "color": inks[tied["at"].iloc[0]].replace(GREY, INK)},
-            "x": course.shape[1] - 1, "y": rank, "xanchor": "left", "xshift": 7, "showarrow": False,
-        }
-        for rank, tied in ends.groupby("rank")
-    ]  # fmt: skip
-    step = -(-course.shape[1] // 12)
-    ticks = range(course.shape[1])[::step]
-    layout = {
+    last, periods = int(course.iloc[list(inks)].max().max()), course.shape[1]
+    ticks = range(periods)[:: -(-periods // 12)]
+    layout: dict[str, Any] = {
         "xaxis": {
             "title": {"text": plain(course.columns.name)},
             "tickvals": list(ticks),
             "ticktext": [plain(course.columns[at]) for at in ticks],
-            "range": [-0.02 * course.shape[1], course.shape[1] * 1.02 - 1],
+            "range": [-0.02 * periods, periods * 1.02 - 1],
             "zeroline": False,
         },
         "yaxis": _rank_axis(last)
         | {"title": {"text": t("Rank (1 is best)")}, "range": _rank_axis(last)["range"][::-1]},
-        "annotations": annotations,
-        "margin": {"r": 16 + max((text_width(wrapped(str(unit), 12, 1)[0], 11) for unit in ends["unit"]), default=0)},
-        "showlegend": False,
+        "showlegend": crowded,
     }
-    some = t("{n} of {total:,} are drawn: the selected and the latest leaders.", n=len(wanted), total=len(course))
+    if not crowded:
+        layout |= _names_at_the_ends(t, course, coloured)
+    some = t("{n} of {total:,} are drawn.", n=len(inks), total=len(course))
     caption = t.sentences(
         t("Each line follows one rank from period to period; colour marks the selected, or else the latest leaders."),
-        some if len(wanted) < len(course) else "",
+        some if crowded else "",
     )
-    return Figure(
-        "rank_course",
-        t("Course of the ranks"),
-        caption,
-        traces,
-        layout,
-        size="full",
-        height=max(300, list_height(min(last, 45))),
-    )
+    height = 420 if crowded else max(300, list_height(last))
+    return Figure("rank_course", t("Course of the ranks"), caption, traces, layout, size="full", height=height)
+
+
+def _names_at_the_ends(t: Translator, course: pd.DataFrame, coloured: list[int]) -> dict[str, Any]:
+    latest = course.iloc[:, -1].to_numpy()
+    ranks = np.unique(latest[~np.isnan(latest)])
+    names = [wrapped(t("{names}", names=called(t, course.index[latest == rank])), 12, 1)[0] for rank in ranks]
+    beside = {"x": course.shape[1] - 1, "xanchor": "left", "xshift": 7, "showarrow": False}
+    annotations = [
+        beside
+        | {"y": rank, "text": plain(name), "font": {"size": 11, "weight": 700 if rank in latest[coloured] else 400}}
+        for rank, name in zip(ranks, names, strict=True)
+    ]
+    return {"annotations": annotations, "margin": {"r": 16 + max(text_width(name, 12) for name in names)}}
 
 
 def _course_line(
@@ -187,7 +179,7 @@ def _course_line(
         "mode": "lines+markers",
         "meta": "rows",
         "customdata": names,
-        "name": plain(ranks.name),
+        "name": plain(wrapped(str(ranks.name), 16, 1)[0]),
         "x": periods.get_indexer(ranks.index),
         "y": ranks.to_numpy(),
         "line": {"color": ink, "width": 1 if ink == GREY else 2.2},

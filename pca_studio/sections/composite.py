@@ -123,13 +123,18 @@ def _component_table(study: Study, t: Translator, scoring: Scoring) -> Tabular:
         t("Variance"): found.variances,
         t("Contribution"): found.variances / study.model.total_variance,
         t("Weight"): found.weights,
+        t("Net direction"): found.loadings.sum(axis=0) / np.abs(found.loadings).sum(axis=0),
     }
     frame = pd.DataFrame(columns, pd.Index([f"F{k + 1}" for k in range(m)], name=t("Symbol")))
     note = t.sentences(
         t("Each component points the way in which the indicators, taken together, are better."),
+        t(
+            "Net direction is 100% if they all agree; "
+            "near 0% the component is a contrast, and its better end is doubtful."
+        ),
         t("Flipping an axis or changing the score convention changes no rank."),
     )
-    formats = {t("Variance"): ".4f", t("Contribution"): ".2%", t("Weight"): ".4f"}
+    formats = {t("Variance"): ".4f", t("Contribution"): ".2%", t("Weight"): ".4f", t("Net direction"): ".0%"}
     return Tabular("composite_components", t("Weights of the components"), frame, formats, note, size="half")
 
 

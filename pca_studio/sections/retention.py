@@ -21,6 +21,7 @@ from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
 _DASHES = ("solid", "dot", "dashdot", "dash")
+_FEWEST_SHOWN = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +143,12 @@ def _scree(study: Study, t: Translator, rules: list[Rule]) -> Figure:
     }
     caption = t("A ring marks the last component that each rule keeps. The shaded components are kept now.")
     layout = {**base.layout, "showlegend": True, "legend": legend}
+    # The rules cross the curve early, which a long flat tail would squeeze out of sight.
+    if (last := max(_FEWEST_SHOWN, 2 * study.m, *(2 * rule.m for rule in rules))) < len(eigenvalues):
+        layout["xaxis"] = layout["xaxis"] | {"range": [0.5, last + 0.5]}
+        caption = t.sentences(
+            caption, t("The first {n} of {total:,} components are in view.", n=last, total=len(eigenvalues))
+        )
     return Figure("retention", t("Scree plot with the rules"), caption, traces, layout, size="full", height=400)
 
 

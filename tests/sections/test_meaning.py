@@ -90,3 +90,24 @@ def test_too_many_components_are_refused_with_a_fix():
 def test_an_unknown_method_is_refused(study):
     with pytest.raises(ps.InputError, match="oblimin"):
         ps.rotate(study, "oblimin")
+
+
+def test_leaving_out_a_row_does_not_mirror_a_rotated_component():
+    rng = np.random.default_rng(0)
+    contrasts = rng.normal(size=(30, 2)) @ np.array([[1, -1, 1, -1, 0, 0], [0, 0, 0, 0, 1, 1]])
+    half = contrasts + 0.3 * rng.normal(size=(30, 6))
+    # With each pair of columns also swapped, the first component's loadings sum to zero, so its sign is fragile.
+    table = np.vstack([half, half[:, [1, 0, 3, 2, 4, 5]]])
+    study = ps.analyze(pd.DataFrame(table).add_prefix("v"), components=2)
+
+    def agreements(**settings):
+        refits = (study.changed(row_roles={str(name): "excluded"}, **settings) for name in study.scores.index[:8])
+        return np.array([(ps.rotate(refit).loadings * ps.rotate(study).loadings).sum() for refit in refits])
+
+    assert agreements().min() < 0 < agreements(keep_orientation=True).min()
+
+
+def test_promax_of_a_dominated_table_is_refused_with_a_fix():
+    study = ps.analyze(reference.data("usarrests") * [1, 1e5, 1, 1], scaling="center", components=3, rotation="promax")
+    fix = Answer(rotation, study).notices["cannot_rotate"].fixes[0]
+    assert "rotated_correlations" in Answer(rotation, study.changed(**fix.patch)).tables

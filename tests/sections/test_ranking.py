@@ -194,3 +194,20 @@ def test_every_section_answers_any_shape_and_escapes_names(module, shape, settin
         assert "<i>" not in str([plot["layout"], [trace | {"customdata": None} for trace in plot["data"]]])
     if answer.tables and module.SECTION.methods:
         assert "{" not in module.SECTION.methods(study, Translator("zh"))
+
+
+def test_regions_are_ranked_by_the_textbook_formula():
+    study = ps.analyze(reference.extra("reference/regions.csv"))
+    expected = study.scores @ (study.eigenvalues[:3] / study.eigenvalues[:3].sum())
+    assert study.scores.iloc[0, 0] == pytest.approx(4.9128, abs=1e-4)
+    np.testing.assert_allclose(ps.rank(study)["score"], expected)
+
+
+def test_a_crowded_panel_draws_the_leaders_or_the_selected(tmp_path):
+    frame = noise(120, 3).assign(Year=[2020, 2021] * 60).set_axis(np.repeat([f"City {k:02}" for k in range(60)], 2))
+    frame.rename_axis("City").to_csv(tmp_path / "cities.csv")
+    study = ps.analyze(tmp_path / "cities.csv")
+    leaders = Answer(ranking, study).figures["rank_course"]
+    assert [trace["y"][-1] for trace in leaders.traces] == [1, 2, 3, 4, 5, 6, 7] and "7 of 60" in leaders.caption
+    searched = Answer(ranking, study.changed(search="City 42")).figures["rank_course"]
+    assert [trace["name"] for trace in searched.traces] == ["City 42"]
