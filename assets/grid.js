@@ -39,7 +39,9 @@
 
   // A role's option and a row's tick box hold their patch as their value.
   document.addEventListener("change", ({ target }) => {
-    if (target.matches("[data-grid] :is(select, .form-check-input)")) studio.edit(JSON.parse(target.value));
+    if (!target.matches("[data-grid] :is(select, .form-check-input)")) return;
+    target.closest(".ag-cell, .ag-header-cell").focus(); // the control itself is about to be replaced
+    studio.edit(JSON.parse(target.value));
   });
 
   // Enter or Space works the control in a cell. In a header Enter sorts, so there it is Space alone.
@@ -52,8 +54,10 @@
     const field = target.querySelector("select, .form-check-input");
     if (!field || type !== "keydown" || !(key === " " || (key === "Enter" && target.matches(".ag-cell")))) return false;
     event.preventDefault();
-    if (field.matches("select")) field.focus();
-    else field.click();
+    if (field.matches("select")) {
+      field.focus();
+      field.showPicker?.();
+    } else field.click();
     return true;
   }
 

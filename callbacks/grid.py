@@ -25,8 +25,8 @@ def register(app: Dash, workspace: Workspace) -> None:
             names = sheet.columns()
             return {"rows": grid_cells.column_records(sheet, names[block], t), "count": len(names)}
         names, sort = sheet.page()[1], state.get("sort") or {}
-        sort_by = {f"c{number}": name for number, name in enumerate(names)}.get(sort.get("colId", ""))
-        rows = sheet.rows(sort_by, descending=sort.get("sort") == "desc")
+        fields = {"row": sheet.label} | {f"c{number}": name for number, name in enumerate(names)}
+        rows = sheet.rows(fields.get(sort.get("colId", "")), descending=sort.get("sort") == "desc")
         return {"rows": grid_cells.row_records(sheet, rows[block], names, t), "count": len(rows)}
 
     @app.server.post("/grid/roles")

@@ -33,7 +33,8 @@ def data_grid(study: Study, t: Translator) -> Component:
     filters = [control(item, t) for item in _filters(sheet, of_cells, t)]
     bar = html.Div([html.Div(tabs, className="grid-views"), *filters], className="controls")
     parts = _cells_view(sheet, t) if of_cells else _columns_view(sheet, t)
-    return html.Div([bar, *parts], className="card grid-card", key=GRID_ID)
+    # Without an id at every level, Dash builds the grid anew when a notice appears above it.
+    return html.Div([bar, *parts], id="grid-card", className="card")
 
 
 def _filters(sheet: Sheet, of_cells: bool, t: Translator) -> list[Control]:
@@ -41,11 +42,10 @@ def _filters(sheet: Sheet, of_cells: bool, t: Translator) -> list[Control]:
     items: list[Control] = [Text(shown.COLUMN_SEARCH.key, t("Find columns"), study[shown.COLUMN_SEARCH], t("Name"))]
     if not of_cells:
         return items
-    count = len(sheet.columns())
-    if count > COLUMNS_PER_PAGE:
-        starts = enumerate(range(0, count, COLUMNS_PER_PAGE), 1)
-        pages = {page: f"{start + 1:,}–{min(start + COLUMNS_PER_PAGE, count):,}" for page, start in starts}
-        items.append(Choice(shown.PAGE.key, t("Columns"), pages, sheet.page()[0]))
+    if len(pages := sheet.pages()) > 1:
+        starts = range(0, len(pages) * COLUMNS_PER_PAGE, COLUMNS_PER_PAGE)
+        ranges = [f"{start + 1:,}–{start + len(page):,}" for start, page in zip(starts, pages, strict=True)]
+        items.append(Choice(shown.PAGE.key, t("Columns"), dict(enumerate(ranges, 1)), sheet.page()[0]))
     kinds = {"all": t("All rows"), "gaps": t("Rows with missing values"), "unused": t("Rows not analysed")}
     return [
         *items,
@@ -58,20 +58,18 @@ def _cells_view(sheet: Sheet, t: Translator) -> list[Component]:
     names, count = sheet.page()[1], len(sheet.rows())
     row_names = sheet.table.row_names
     longest = max((_width(str(name)) for name in (*row_names[:200], *row_names[-1:])), default=0)
-    columns: list[dict[str, Any]] = [
-        {"field": "row", "headerName": t("Row"), "pinned": "left", "width": min(max(longest + 48, 80), 220), **_MARKUP}
-    ]
+    pinned = {"field": "row", "headerName": t("Row"), "pinned": "left", **_MARKUP}
+    heading = {} if sheet.label is None else _heading(sheet, sheet.label, t)
+    columns = [pinned | heading | {"initialWidth": min(max(longest + 48, 132 if heading else 80), 220)}]
     for number, name in enumerate(names):
-        side = "" if name in sheet.table.texts.columns else "grid-number"
+        is_text = name in sheet.table.texts.columns
+        samples = sheet.table.texts[name].iloc[:50].dropna() if is_text else ()
         columns.append(
             {
                 "field": f"c{number}",
-                "headerName": name,
-                "headerComponent": "Header",
-                "headerComponentParams": {"markup": grid_cells.header(sheet, name, t)},
-                "sortable": True,
-                "initialWidth": min(max(_width(name) + 36, 132), 260),
-                "cellClass": side,
+                **_heading(sheet, name, t),
+                "initialWidth": min(max(max(map(_width, (name, *samples))) + 36, 132), 260),
+                "cellClass": "" if is_text else "grid-number",
                 "cellClassRules": {
                     f"grid-{mark}": f"params.data && params.data.marks.c{number} === '{mark}'"
                     for mark in ("missing", "filled", "bad")
@@ -88,10 +86,15 @@ def _cells_view(sheet: Sheet, t: Translator) -> list[Component]:
             ("bad", "abc", t("not a number")),
         )
     ]
-    hint = t("Untick a row to leave it out. Click a column’s name to sort.")
+    hint = "" if sheet.is_matrix else t("Untick a row to leave it out. Click a column’s name to sort.")
     extent = t("{n:,} of {total:,} rows", n=count, total=len(row_names)) if count < len(row_names) else ""
     foot = html.Div([*key, html.Span(hint), html.Span(extent, className="grid-extent")], className="grid-key")
     return [_grid(sheet, columns, count, options, names, t), foot]
+
+
+def _heading(sheet: Sheet, name: str, t: Translator) -> dict[str, Any]:
+    markup = {"markup": grid_cells.header(sheet, name, t)}
+    return {"headerName": name, "headerComponent": "Header", "headerComponentParams": markup, "sortable": True}
 
 
 def _columns_view(sheet: Sheet, t: Translator) -> list[Component]:
@@ -111,7 +114,11 @@ def _columns_view(sheet: Sheet, t: Translator) -> list[Component]:
         figure("high", t("Maximum")),
     ]
     count = len(sheet.columns())
-    options = {"headerHeight": _PLAIN_HEADER, "rowSelection": {"mode": "multiRow", "headerCheckbox": False}}
+    options = {
+        "headerHeight": _PLAIN_HEADER,
+        "rowSelection": {"mode": "multiRow", "headerCheckbox": False},
+        "selectionColumnDef": {"headerName": t("Tick"), "width": 56, "maxWidth": 56},
+    }
     actions = [
         button(t(title), data_command="setRoles", data_argument=role, disabled=not count)
         for role, title in grid_cells.ROLE_NAMES.items()
@@ -167,7 +174,7 @@ def _grid(
     )
     # Other rows or columns get a new grid. Any other change keeps the place, and assets/grid.js refills the cells.
     identity = (id(sheet.table), count, t.language, *names, *(sheet.study[setting] for setting in shown.SETTINGS))
-    return html.Div(grid, key=str(hash(identity)), **attributes(data_grid=sheet.study[shown.VIEW]))
+    return html.Div(grid, id="grid-holder", key=str(hash(identity)), **attributes(data_grid=sheet.study[shown.VIEW]))
 
 
 def _width(text: str) -> int:

@@ -34,9 +34,9 @@ def header(sheet: Sheet, name: str, t: Translator) -> str:
         detail = t("Mean {mean}, standard deviation {sd}", mean=_brief(found.mean), sd=_brief(found.deviation))
     gaps = t("{n:,} missing", n=found.missing) if found.missing else ""
     return (
-        f'<span class="grid-name" title="{escape(name)}">{escape(_title(name, t))}</span>{_role_menu(sheet, name, t)}'
+        f'<span class="grid-name" title="{escape(name)}">{escape(name)}</span>{_role_menu(sheet, name, t)}'
         f'<span title="{escape(detail)}">{_histogram(sheet, name)}<small>{escape(extent)}</small></span>'
-        f'<small class="grid-warning">{escape(" · ".join(filter(None, (_remark(sheet, name, t), gaps))))}</small>'
+        f"{_warning(_remark(sheet, name, t), gaps)}"
     )
 
 
@@ -47,8 +47,8 @@ def column_records(sheet: Sheet, names: list[str], t: Translator) -> list[dict[s
         found = _summary(sheet, name)
         record = {
             "id": json.dumps(name),
-            "name": _title(name, t),
-            "role": f'{_role_menu(sheet, name, t)}<small class="grid-warning">{escape(_remark(sheet, name, t))}</small>',
+            "name": name,
+            "role": _role_menu(sheet, name, t) + _warning(_remark(sheet, name, t)),
             "histogram": _histogram(sheet, name),
             "missing": f"{found.missing:,}" if found.missing else "",
         }
@@ -62,19 +62,21 @@ def column_records(sheet: Sheet, names: list[str], t: Translator) -> list[dict[s
 
 def row_records(sheet: Sheet, rows: Indices, columns: list[str], t: Translator) -> list[dict[str, Any]]:
     """One record for each row. Its cells are keyed by position on the page, since a name may hold anything."""
-    reasons = {"aside": t("Set aside: see the notes above"), "supplementary": t("Supplementary"), "excluded": ""}
+    reasons = {"aside": t("Set aside: see the notes above"), "supplementary": t("Supplementary")}
     cells = sheet.cells(rows, columns)
     names = sheet.table.row_names[rows]
+    decimals = [getattr(_summary(sheet, column), "decimals", 0) for column in columns]
     records = []
     for at, (name, state) in enumerate(zip(map(str, names), sheet.row_states(rows), strict=True)):
         record: dict[str, Any] = {"id": str(rows[at]), "state": state, "marks": {}, "tips": {}}
-        record["row"] = _row_switch(name, state, reasons.get(state, ""), t)
+        switch = "" if sheet.is_matrix else _row_switch(name, state, t)
+        record["row"] = f'{switch}<span title="{escape(name)} {escape(reasons.get(state, ""))}">{escape(name)}</span>'
         for number, column in enumerate(columns):
             key, cell = f"c{number}", cells[column][at]
             if cell.value is None:
                 record[key], record["marks"][key], record["tips"][key] = _gap(cell, t)
             else:
-                record[key] = cell.value[:_LONGEST_TEXT] if isinstance(cell.value, str) else _in_full(cell.value)
+                record[key] = _in_full(cell.value, decimals[number])
         records.append(record)
     return records
 
@@ -89,13 +91,13 @@ def _gap(cell: Cell, t: Translator) -> tuple[str, str, str]:
     return MISSING, "missing", t("Missing in the file.")
 
 
-def _row_switch(name: str, state: str, reason: str, t: Translator) -> str:
+def _row_switch(name: str, state: str, t: Translator) -> str:
     patch = {"row_roles": {name: "excluded" if state == "active" else None}, settings.KEEP_ORIENTATION.key: True}
     flags = {"active": "checked", "aside": "disabled"}.get(state, "")
     label = escape(t("Analyse the row {name}", name=name))
     return (
         f'<input type="checkbox" class="form-check-input" tabindex="-1" {flags} aria-label="{label}" title="{label}" '
-        f'value="{html.escape(json.dumps(patch))}"><span title="{escape(name)} {escape(reason)}">{escape(name)}</span>'
+        f'value="{html.escape(json.dumps(patch))}">'
     )
 
 
@@ -106,12 +108,8 @@ def _role_menu(sheet: Sheet, name: str, t: Translator) -> str:
         f"{' selected' if role == sheet.roles[name] else ''}>{escape(t(ROLE_NAMES[role]))}</option>"
         for role in sheet.possible_roles(name)
     )
-    label = escape(t("Role of {name}", name=_title(name, t)))
+    label = escape(t("Role of {name}", name=name))
     return f'<select class="form-select {sheet.roles[name]}" tabindex="-1" aria-label="{label}">{options}</select>'
-
-
-def _title(name: str, t: Translator) -> str:
-    return name or t("(no name)")
 
 
 def _remark(sheet: Sheet, name: str, t: Translator) -> str:
@@ -120,12 +118,16 @@ def _remark(sheet: Sheet, name: str, t: Translator) -> str:
     return t("set aside") if sheet.is_set_aside(name) else ""
 
 
+def _warning(*remarks: str) -> str:
+    return f'<small class="grid-warning">{escape(" · ".join(filter(None, remarks)))}</small>'
+
+
 def _summary(sheet: Sheet, name: str) -> Numbers | Levels:
     return summary(sheet.table, name, as_levels=sheet.roles[name] == "category")
 
 
 def _level_count(found: Levels, t: Translator) -> str:
-    return t(plural("{n:,} value", "{n:,} different values", found.count))
+    return t(plural("{n:,} value", "{n:,} distinct", found.count))
 
 
 def _levels_listed(found: Levels, t: Translator) -> str:
@@ -136,7 +138,7 @@ def _levels_listed(found: Levels, t: Translator) -> str:
 
 
 def _histogram(sheet: Sheet, name: str) -> str:
-    bars = _summary(sheet, name).bars
+    bars = () if sheet.roles[name] == "label" else _summary(sheet, name).bars
     width = _BAR_WIDTH * min(BINS / max(len(bars), 1), 3)
     # A lone outlier among a million rows still gets a visible bar.
     heights = [max(1.5, _BAR_HEIGHT * count / max(bars)) if count else 0 for count in bars]
@@ -152,8 +154,11 @@ def _histogram(sheet: Sheet, name: str) -> str:
     )
 
 
-def _in_full(value: float) -> str:
-    return f"{value:.0f}" if value.is_integer() and abs(value) < 1e16 else f"{value:.10g}"
+def _in_full(value: float | str, decimals: int) -> str:
+    """With the column's usual decimals, so that the points line up, unless that would hide digits."""
+    if isinstance(value, str):
+        return value[:_LONGEST_TEXT]
+    return f"{value:.{decimals}f}" if abs(value) < 1e16 and round(value, decimals) == value else f"{value:.10g}"
 
 
 def _brief(value: float, digits: int = 4) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Floats, Indices, Mask
+from pca_core.columns import spans
 from pca_studio import recipe, settings
 from pca_studio.fit import Fit
 from pca_studio.notices import InputError
@@ -49,11 +50,25 @@ class Sheet:
         wanted = self.study[COLUMN_SEARCH].strip().casefold()
         return [name for name in self.table.roles if wanted in name.casefold()]
 
+    @property
+    def label(self) -> str | None:
+        """The column whose only job is to name the rows. It stays in sight on every page."""
+        return next((name for name, role in self.roles.items() if role == "label"), None)
+
+    @property
+    def is_matrix(self) -> bool:
+        return bool(self.table.options.matrix) and self.study[settings.MATRIX] is not False
+
+    def pages(self) -> list[list[str]]:
+        label = self.label
+        names = [name for name in self.columns() if name != label]
+        return [names[part] for part in spans(len(names), COLUMNS_PER_PAGE)] or [[]]
+
     def page(self) -> tuple[int, list[str]]:
-        """The page's number, from 1, and its columns."""
-        names = self.columns()
-        number = min(self.study[PAGE], max(1, -(-len(names) // COLUMNS_PER_PAGE)))
-        return number, names[(number - 1) * COLUMNS_PER_PAGE : number * COLUMNS_PER_PAGE]
+        """The number of the page on show, from 1, and its columns."""
+        pages = self.pages()
+        number = min(self.study[PAGE], len(pages))
+        return number, pages[number - 1]
 
     def is_set_aside(self, column: str) -> bool:
         """Whether a variable stayed out of the fit, for being too empty, constant or not among the most variable."""
@@ -72,7 +87,9 @@ class Sheet:
 
     def possible_roles(self, column: str) -> tuple[str, ...]:
         numeric = ("variable",) if column in self.table.numbers.columns else ()
-        return (*numeric, "category", "supplementary", "label", "ignored")
+        # In a panel, the region already names the rows, together with the year, and remains a category.
+        names_in_part = column == self.table.label and self.table.roles[column] != "label"
+        return (*numeric, "category", "supplementary", *(() if names_in_part else ("label",)), "ignored")
 
     def rows(self, sort_by: str | None = None, descending: bool = False) -> Indices:
         """The positions of the rows on show. Missing values sort last."""
@@ -90,7 +107,7 @@ class Sheet:
 
     def cells(self, rows: Indices, columns: list[str]) -> dict[str, list[Cell]]:
         table = self.table
-        numeric = [name for name in columns if name not in table.texts.columns and name in table.numbers.columns]
+        numeric = [name for name in columns if name not in table.texts.columns]
         block = table.numbers.to_numpy()[np.ix_(rows, table.numbers.columns.get_indexer(numeric))]
         fills = self._fills(rows, numeric) if np.isnan(block).any() else block
         cells = {}

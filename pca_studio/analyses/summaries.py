@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
+from pca_core.arrays import Floats
 from pca_studio.tables import Table
 
 BINS = 16
@@ -20,6 +21,7 @@ class Numbers:
     high: float
     mean: float
     deviation: float
+    decimals: int = 0  # as many as its first values were written with; 0 if that is more than 6
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def _levels(table: Table, name: str) -> Levels:
     return Levels(len(column) - int(counts.sum()), tuple(counts.iloc[:BINS].tolist()), len(counts), commonest)
 
 
-def _numbers(column: np.ndarray) -> Numbers:
+def _numbers(column: Floats) -> Numbers:
     values = np.ascontiguousarray(column)
     values = values[np.isfinite(values)]
     missing = len(column) - len(values)
@@ -69,4 +71,7 @@ def _numbers(column: np.ndarray) -> Numbers:
     bins = min(max(round(1.3 * len(values) ** 0.5), 6), BINS)
     bars = np.bincount(np.minimum((unit * bins).astype(np.intp), bins - 1), minlength=bins)
     deviation = float(unit.std(ddof=1)) * half_range * 2 if len(values) > 1 else np.nan
-    return Numbers(missing, tuple(bars.tolist()), low, high, 2 * float((values / 2 / len(values)).sum()), deviation)
+    mean = 2 * float((values / 2 / len(values)).sum())
+    first = np.clip(values[:500], -1e16, 1e16)
+    decimals = next((digits for digits in range(7) if (first.round(digits) == first).all()), 0)
+    return Numbers(missing, tuple(bars.tolist()), low, high, mean, deviation, decimals)

@@ -6,8 +6,6 @@ This is where a user repairs an analysis that fails, so nothing here may depend 
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from pca_studio import settings
 from pca_studio.analyses import sheet
 from pca_studio.analyses.summaries import levels
@@ -34,18 +32,21 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         notices = study.notices
         yield Paragraph(_finding(study, t), "finding")
     except InputError as error:
-        notices = table.notices
+        offered = [fix.patch for fix in error.notice.fixes]  # a guess that the refusal asks about is not told twice
+        notices = tuple(notice for notice in table.notices if not any(fix.patch in offered for fix in notice.fixes))
         yield error.notice
-    yield from notices
-    if table.options.matrix and study[settings.MATRIX] is not False:
+    shown = sheet.Sheet(study)
+    if shown.is_matrix:
         sample_size = Number(settings.SAMPLE_SIZE.key, t("Number of observations, n"), study[settings.SAMPLE_SIZE], 2)
         yield Controls([sample_size, common.scaling_control(study, t)])
     else:
         yield Controls(_preparation(study, t))
-        if advice := _advice(study, t):
-            yield Paragraph(advice, "hint")
-        yield Controls([*_rows(study, t), common.attach(study, settings.ANNOTATIONS, t("Add an annotation file…"))])
+        yield Controls([*_rows(shown, t), common.attach(study, settings.ANNOTATIONS, t("Add an annotation file…"))])
     yield Controls(reading_controls(study, table, t), folded=t("Change how the file is read"))
+    # What comes and goes follows the controls, so that they stay in place while they are used.
+    if advice := _advice(study, t):
+        yield Paragraph(advice, "hint")
+    yield from notices
     yield DataGrid()
 
 
@@ -71,7 +72,7 @@ def _preparation(study: Study, t: Translator) -> list[Control]:
         "log_cpm": t("Log counts per million"),
         "snv": t("SNV, for spectra"),
     }
-    gaps = {"pca": t("Fill by PCA"), "mean": t("Fill with means"), "complete": t("Use complete rows only")}
+    gaps = {"pca": t("Estimated by PCA"), "mean": t("Column means"), "complete": t("Complete rows only")}
     most = Number(settings.MOST_VARIABLE.key, t("Keep the most variable columns"), study[settings.MOST_VARIABLE], 2)
     return [
         common.choice(study, settings.TRANSFORM, t("Transform"), transforms),
@@ -98,10 +99,10 @@ def _advice(study: Study, t: Translator) -> str:
     return t.sentences(transforms.get(study[settings.TRANSFORM], ""), scalings.get(study[settings.SCALING], ""))
 
 
-def _rows(study: Study, t: Translator) -> Iterator[Control]:
-    table, roles = study.table, sheet.Sheet(study).roles
+def _rows(shown: sheet.Sheet, t: Translator) -> Iterator[Control]:
+    study, table, roles = shown.study, shown.table, shown.roles
     column = study[settings.FILTER_COLUMN]
-    offered = {name: name for name, role in roles.items() if name and (role != "variable" or name == column)}
+    offered = {name: name for name, role in roles.items() if role != "variable" or name == column}
     if offered:
         options = {None: t("No filter")} | offered
         reset = {settings.FILTER_VALUES.key: None}
@@ -112,49 +113,8 @@ def _rows(study: Study, t: Translator) -> Iterator[Control]:
         chosen = study[settings.FILTER_VALUES]
         values = {value: value for value in (*levels(table, column), *chosen)}
         yield Several(settings.FILTER_VALUES.key, t("Keep only"), values, chosen)
-    weights = {None: t("All equal")} | {name: name for name in table.numbers.columns.tolist() if name}
+    weights = {None: t("All equal")} | {name: name for name in table.numbers.columns.tolist()}
     yield common.choice(study, settings.WEIGHT, t("Row weights"), weights)
 
 
-def methods(study: Study, t: Translator) -> str:
-    rows = study.fit.observed
-    if rows is None:
-        return ""
-    told = []
-    if (column := study[settings.FILTER_COLUMN]) is not None and (values := study[settings.FILTER_VALUES]):
-        told.append(t("Only rows with {column} = {levels} were analysed.", column=column, levels=values))
-    if excluded := [name for name, role in study[settings.ROW_ROLES].items() if role == "excluded"]:
-        told.append(t("These rows were left out: {names}.", names=excluded))
-    codes = {notice.code for notice in study.fit.notices}
-    if codes & {"sparse_columns", "sparse_rows"}:
-        told.append(t("Columns and then rows with more than half their values missing were left out."))
-    if "incomplete_rows" in codes:
-        told.append(t("Rows with missing values were left out."))
-    transforms = {
-        "log": t("Values were replaced by their natural logarithms."),
-        "log1p": t("Values x were transformed to ln(x + 1)."),
-        "row_total": t("Each row was divided by its total."),
-        "log_cpm": t("Counts were transformed to log₂(counts per million + 1)."),
-        "snv": t("Each row was normalised by the standard normal variate (SNV) transform."),
-    }
-    told.append(transforms.get(study[settings.TRANSFORM], ""))
-    if "most_variable" in codes:
-        told.append(t("The {n:,} variables of largest variance were kept.", n=len(study.fit.variables)))
-    if gaps := int(np.isnan(rows.raw)[:, rows.pipeline.columns].sum() if rows.gaps.any() else 0):
-        counts = {"n": gaps, "share": gaps / rows.x.size}
-        if rank := rows.pipeline.filler().rank:
-            template = Message(
-                "Missing values ({n:,}, or {share:.1%}) were imputed by regularised iterative PCA (Josse and Husson, "
-                "2012) of rank {rank}, chosen by cross-validation.",
-                rank=rank,
-                **counts,
-            )
-            told.append(t(template))
-        else:
-            told.append(t("Missing values ({n:,}, or {share:.1%}) were replaced by their column’s mean.", **counts))
-    if rows.weights is not None:
-        told.append(t("Rows were weighted by {column}.", column=study[settings.WEIGHT]))
-    return t.sentences(*told)
-
-
-SECTION = Section("data", Message("Data"), "data", build, sheet.SETTINGS, methods, uses_m=False)
+SECTION = Section("data", Message("Data"), "data", build, sheet.SETTINGS, uses_m=False)

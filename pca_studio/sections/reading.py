@@ -11,6 +11,7 @@ from pca_studio.notices import InputError
 from pca_studio.recipe import Setting
 from pca_studio.study import Study
 from pca_studio.tables import ReadOptions, Table
+from pca_studio.tables.delimiters import ALIGNED, SPACES
 
 # Choices that name rows or columns lose their meaning when the table gets other rows and columns.
 _NAMING = (
@@ -51,7 +52,8 @@ def reading_controls(study: Study, table: Table | None, t: Translator) -> list[C
     )
     if table is None or used.encoding:
         controls.append(override(settings.ENCODING, t("Encoding"), _encodings(t)))
-        delimiters = {",": t("Comma"), ";": t("Semicolon"), "\t": t("Tab"), " ": t("Spaces"), "|": t("Vertical bar")}
+        delimiters = {",": t("Comma"), ";": t("Semicolon"), "\t": t("Tab"), "|": t("Vertical bar")}
+        delimiters |= {SPACES: t("Spaces"), ALIGNED: t("Two or more spaces")}
         controls.append(override(settings.DELIMITER, t("Column separator"), delimiters))
     layouts = {False: t("In columns"), True: t("In rows")}
     totals = {False: t("Set aside"), True: t("Kept")}
