@@ -64,16 +64,15 @@ class BlockParser:
         )
         if frame.shape[1] != layout.width or self._has_short_lines(block, frame):
             return None
-        values = np.empty(frame.shape, order="F")
-        grid = Grid(values, markers=set(layout.markers))
-        for position, (_, series) in enumerate(frame.items()):
-            if position in layout.text_columns:
-                values[:, position] = np.nan
-                grid.texts[position] = series.to_numpy()
-            elif series.dtype.kind in "fiu":
-                values[:, position] = series.to_numpy()
-            else:
-                grid.put(series.to_numpy(dtype=object)[:, None], np.array([position]), self.mark)
+        spelled = {
+            j: frame[j].to_numpy(dtype=object) for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "fiu"
+        }
+        for column in spelled:
+            frame[column] = np.nan
+        texts = {column: spelled.pop(column) for column in layout.text_columns}
+        grid = Grid(np.require(frame.to_numpy(np.float64), requirements="W"), texts, markers=set(layout.markers))
+        if spelled:
+            grid.put(np.column_stack(list(spelled.values())), np.array(list(spelled)), self.mark)
         return grid
 
     def _has_short_lines(self, block: bytes, frame: pd.DataFrame) -> bool:

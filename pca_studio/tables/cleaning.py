@@ -141,10 +141,11 @@ def _footnotes(grid: Grid, without_numbers: set[int], blank: set[int]) -> Indice
     start = row = n
     while row > max(1, n - _MOST_NOTES) or row - 1 in without_numbers:
         row -= 1
-        if row in without_numbers or _is_note(grid.row_text(row)):
+        numbers = np.count_nonzero(~np.isnan(grid.values[row]))
+        if row in without_numbers or (numbers < 2 and _is_note(grid.row_text(row))):
             if start == row + 1 or row in blank:
                 start = row
-        elif np.count_nonzero(~np.isnan(grid.values[row])) > 1 or width < 4 or not _is_ragged_note(grid, row):
+        elif numbers > 1 or width < 4 or not _is_ragged_note(grid, row):
             break
     return np.arange(start, n)
 

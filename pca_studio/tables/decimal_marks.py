@@ -85,7 +85,7 @@ def _proves_point(values: Floats, grid: Grid) -> bool:
 def _has_hundreds(grid: Grid, column: int) -> bool:
     """987 beside 1,234 shows thousands."""
     others = np.abs(np.delete(grid.values[:, column], grid.odd["row"][grid.odd["column"] == column]))
-    return np.count_nonzero(others >= 100) > np.count_nonzero(others < 10)
+    return bool((others >= 100).sum() > (others < 10).sum())
 
 
 def _settle_mixed_columns(grid: Grid, names: list[str], mark: str) -> list[Notice]:

@@ -12,7 +12,7 @@ from pca_studio.tables.spelling import is_number
 SPACES = " "  # any run of spaces and tabs
 ALIGNED = "  "  # runs of two or more spaces, so that a name may hold single ones
 _MARKS = ("\t", ";", ",", "|", "，")
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 30, 600
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 20, 300
 
 
 def records(lines: Sequence[str], delimiter: str) -> Iterator[tuple[list[str], int]]:

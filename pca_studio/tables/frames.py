@@ -46,7 +46,7 @@ def read_statistical(path: Path, stata: bool, options: ReadOptions, side: bool) 
         name: as_cells(about.variable_value_labels[name].get(code) or as_text(code) for code in frame[name].tolist())
         for name in groups
     }
-    declared: dict[str, Kind | None] = {name: "code" for name in groups}
+    declared: dict[str, Kind | None] = dict.fromkeys(groups, "code")
     return _from_frame(frame, options, side, None, texts, declared)
 
 

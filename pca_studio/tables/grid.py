@@ -29,7 +29,7 @@ class Grid:
 
     def put(self, cells: Cells, columns: Indices, mark: str) -> None:
         """Parse `cells`, which are text or typed, into these columns."""
-        types = _type_of(cells)
+        types = np.asarray(_type_of(cells))
         typed = np.equal(types, np.array(float)) | np.equal(types, np.array(int))
         if typed.all():
             self.values[:, columns] = cells

@@ -15,9 +15,9 @@ from pca_studio.tables.formats import empty
 from pca_studio.tables.limits import check_shape
 from pca_studio.tables.spelling import Style, mark_shown, parse, tidy
 
-HEAD_ROWS = 150
+HEAD_ROWS = 100
 _LEFT, _RIGHT = 60, 20  # of a wide table, only this many columns at each end are examined
-_VOTERS = 1000
+_VOTERS = 300
 _CODE = re.compile(r"\s*(0\d+|\d{16,})\s*")  # digits that a float would not give back
 
 Merge = tuple[tuple[int, int], tuple[int, int]]
@@ -44,8 +44,9 @@ class _Head:
         width = max(map(len, rows))
         self.columns = np.array([j for j in range(width) if j < _LEFT or j >= width - _RIGHT], dtype=np.intp)
         self.cells = [[row[j] if j < len(row) else "" for j in self.columns.tolist()] for row in rows]
-        parsed = np.array([[parse(cell) for cell in row] for row in self.cells])
-        self.values, self.styles = parsed[..., 0], parsed[..., 1]
+        values, styles = zip(*(parse(cell) for row in self.cells for cell in row), strict=True)
+        self.values = np.reshape(values, (len(rows), -1))
+        self.styles = np.frombuffer(bytes(styles), np.uint8).reshape(len(rows), -1)
         self.filled = self.styles != Style.BLANK
         self.comment = np.array([bool(row and vocabulary.COMMENT.match(row[0])) for row in rows])
         number, word = self.styles <= Style.OTHER_MARK, self.styles == Style.WORD
@@ -204,7 +205,8 @@ def find_layout(rows: list[list[str]], header_row: int | None, merges: Sequence[
     numeric = np.flatnonzero(~textual & (head.columns < width)).tolist()
     codes = [int(head.columns[j]) for j in numeric if _holds_codes([head.cells[i][j] for i in body])]
     cells = [head.cells[i][j] for i in body for j in numeric]
-    votes = Counter(mark_shown(cell) for cell in [cell for cell in cells if "," in cell or "." in cell][:_VOTERS])
+    marked = [cell for cell in cells if "," in cell or "." in cell]
+    votes = Counter(map(mark_shown, marked[:_VOTERS]))
     return Layout(
         header=header,
         header_row=span.start + 1 if header else 0,

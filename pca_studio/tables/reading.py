@@ -114,7 +114,8 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
     table = assemble(columns, grid.odd, used_options, notices + name_notices, side=side)
     if short_rows and not table.options.matrix:
         message = plural(
-            "Row {names} has fewer cells than the others. Its last columns count as missing; check that none has shifted.",
+            "Row {names} has fewer cells than the others. Its last columns count as missing; "
+            "check that none has shifted.",
             "{n:,} rows have fewer cells than the others: {names}. Their last columns count as missing; "
             "check that none has shifted.",
             len(short_rows),

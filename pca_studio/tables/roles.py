@@ -87,7 +87,7 @@ def _numeric_kinds(columns: Columns, side: bool) -> dict[str, Kind]:
         low, high = np.fmin.reduce(values[:, j]), np.fmax.reduce(values[:, j])
         if not low < high and not side:
             kinds[names[j]] = "empty" if np.isnan(low) else "constant"
-    whole = ~(top % 1 > 0).any(axis=0)
+    whole = np.asarray(~(top > np.floor(top)).any(axis=0))
     if len(names) > 200:
         whole[_ENDS:-_ENDS] = False
     calendar = any(name in vocabulary.SEASON for name in names[:_ENDS])
@@ -164,7 +164,8 @@ def _text_kind(cells: Cells) -> Kind:
 
 def _count_levels(cells: Cells | Floats) -> int:
     if cells.dtype == object:
-        return len(set(cells) - {""}) if "" in cells else len(set(cells))
+        levels = set(cells.tolist())
+        return len(levels) - ("" in levels)
     return int(np.count_nonzero(~np.isnan(pd.unique(cells))))
 
 

@@ -57,7 +57,7 @@ class TextFile:
     def _pieces(self, mark: str) -> Iterator[Grid]:
         parser = BlockParser(self.layout, self._delimiter, mark)
         wide = self.layout.width > WIDE
-        size = BLOCK_BYTES * (1 if wide else 1 + self.layout.width // 100)
+        size = BLOCK_BYTES * (1 if wide else 2 + self.layout.width // 100)
         progress = tracked(range(self._size // size + 1))
         threads = 1 if wide else min(_MOST_THREADS, os.cpu_count() or 1)  # only pandas' parser lets others run
         pending: deque[Future[Grid]] = deque()
@@ -87,6 +87,7 @@ class TextFile:
     def _survey(self) -> tuple[int, int, bytes]:
         """The size, at least the number of lines, and a sample that is not plain ASCII if there is one."""
         size, lines, sample, packed = 0, 0, b"", self._path.stat().st_size
+        plain = True
         for chunk in self._chunks(_SAMPLE_BYTES):
             size += len(chunk)
             lines += count_byte(chunk, b"\n")
@@ -104,7 +105,9 @@ class TextFile:
     def _guess_encoding(self, sample: bytes) -> str:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1, preemptive_behaviour=False).best()
+        # Digits look like noise to the library, which on its own ranks GBK above valid UTF-8 for a few accents.
+        matches = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1, preemptive_behaviour=False)
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             message = Message("This file is not a table, or its text is in an encoding that was not recognised.")
             raise InputError("not_a_table", message)
@@ -157,14 +160,14 @@ class TextFile:
         lines: list[str] = []
         size = counted = 0
         for block in self._blocks(_SAMPLE_BYTES):
-            if not size and b"\0" in block[:1024]:
+            if not size and block[:1024].count(0) > 8:
                 raise not_a_table(Message("in a binary format"))
             for line in split_lines(block):
                 lines.append(line)
                 size += len(line)
                 counted += len(lines) > header_row and bool(line.strip()) and not vocabulary.COMMENT.match(line)
                 enough = counted >= (_FEWEST_HEAD_ROWS if size > BLOCK_BYTES else HEAD_ROWS)
-                if enough or (size > _MOST_HEAD_BYTES and counted > 2) or len(lines) > 50 * HEAD_ROWS:
+                if enough or (size > _MOST_HEAD_BYTES and counted > 2) or len(lines) > 100 * HEAD_ROWS:
                     return lines
         return lines
 

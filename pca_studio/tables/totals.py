@@ -108,7 +108,7 @@ def _confirmed(named: dict[int, str], values: Floats, numeric: Indices) -> list[
             return True
         if name in vocabulary.TOTAL:
             if repeats[name] > 1:
-                own = np.nanmean(values[np.ix_([r for r in named if named[r] == name][:500], numeric)], axis=0)
+                own = np.nanmean(values[[r for r in named if named[r] == name][:500]][:, numeric], axis=0)
             larger = own > (statistics["max"] if repeats[name] == 1 else 1.5 * statistics["mean"])
             return alone_at_edge or bool(larger.sum() >= np.isfinite(own).sum() / 2)
         if name in vocabulary.SUBTOTAL:
@@ -135,6 +135,6 @@ def _sum_of_the_others(values: Floats, numeric: Indices, known: list[int]) -> li
     row, matches = int(rows[best]), 0
     for column in numeric[largest[best]] if largest[best].sum() >= needed else ():
         own, parts = values[row, column], np.delete(values[:, column], [row, *known])
-        matches += np.count_nonzero(parts > 0) >= _FEWEST_PARTS and abs(np.nansum(parts) - own) <= 1e-3 * own
+        matches += bool((parts > 0).sum() >= _FEWEST_PARTS and abs(np.nansum(parts) - own) <= 1e-3 * own)
     inside = rows[0] < row < rows[-1]
     return [row] if matches >= needed + inside else []

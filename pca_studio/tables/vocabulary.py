@@ -48,7 +48,8 @@ REMARK = Words(r"(.* )?(notes?|comments?|remarks?|description)|备注|说明")
 # The first column of a table that has its variables in rows
 FEATURE = Words(
     r"#? ?(gene|probe ?set|transcript|protein|peptide|metabolite|compound|lipid|mi ?rna|otu|asv|taxon|feature|ensembl"
-    r"|entrez)s?( ?gene)?( ?(id|name|symbol)s?)?|probe ?id|(hgnc )?symbol|id ref|(基因|探针|蛋白|代谢物)(名|名称|编号| ?id)?"
+    r"|entrez)s?( ?gene)?( ?(id|name|symbol)s?)?|probe ?id|(hgnc )?symbol|id ref"
+    r"|(基因|探针|蛋白|代谢物)(名|名称|编号| ?id)?"
 )
 INDICATOR = Words(r"(variable|indicator|parameter|analyte)s?( name)?|(指标|变量)(名|名称)?")
 SPECTRAL_AXIS = Words(r"(wave ?(length|number)s?|raman shift|chemical shift|波长|波数).*|nm|cm 1|ppm|m/z")

@@ -8,10 +8,13 @@ import posixpath
 import re
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO
 from xml.etree import ElementTree
 from xml.parsers import expat
 from zipfile import ZipFile
+
+import numpy as np
 
 from pca_studio.locale import Message
 from pca_studio.notices import InputError
@@ -22,8 +25,7 @@ _HARMLESS_CELLS = 5_000_000
 _MOST_CELLS_PER_FILLED = 50
 _CHUNK_BYTES = 1024**2
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^>]*?\s)??r=["']([A-Za-z]{1,7})(\d{1,10})["'][^>]*(?<!/)>""")
-# A place beyond column CZ or row 49,999: nothing nearer can make a harmful rectangle.
-_FAR_CELL = re.compile(rb"""r=["'](?:[A-Z]++(?:[5-9]\d{4}|\d{6})|[D-Z][A-Z]|[A-Z]{3}|[A-Z]*[a-z])""")
+_LONGEST_PLACE = 12  # characters, as in XFD1048576
 
 
 def check_archive(archive: ZipFile) -> None:
@@ -51,8 +53,11 @@ def check_sheet(archive: ZipFile, sheet: str) -> None:
     if "xl/workbook.xml" not in archive.namelist():
         return
     part = _sheet_part(archive, sheet)
-    if not any(_FAR_CELL.search(chunk) for chunk in _whole_tags(archive, part)):
+    reaches = np.array([(0, 0, 0), *map(_reach, _whole_tags(archive, part))])
+    with suppress(InputError):
+        check_extent(sheet, int(reaches[:, 0].max()), int(reaches[:, 1].max()), int(reaches[:, 2].sum()))
         return
+    # The far cells may be only formatted, which is harmless. Telling them apart is slower.
     rows = columns = filled = 0
     for chunk in _whole_tags(archive, part):
         if cells := _FILLED_CELL.findall(chunk):
@@ -95,6 +100,25 @@ def _whole_tags(archive: ZipFile, part: str) -> Iterator[bytes]:
             whole, bracket, tail = chunk.rpartition(b">")
             yield rest + whole + bracket
             rest = tail
+
+
+def _reach(xml: bytes) -> tuple[int, int, int]:
+    """The last row and column that attributes such as r="B7" name, and how many there are."""
+    text = np.frombuffer(xml + bytes(_LONGEST_PLACE + 2), np.uint8)
+    equals = np.flatnonzero(text == ord("="))
+    at = equals[(text[equals - 1] == ord("r")) & (text[equals - 2] <= ord(" "))] + 2
+    rows, columns = np.zeros((2, len(at)), dtype=np.int64)
+    inside = np.ones(len(at), dtype=bool)
+    for offset in range(_LONGEST_PLACE):
+        character = text[at + offset]
+        inside &= character >= ord("0")
+        if not inside.any():
+            break
+        letter = character >= ord("A")
+        if (inside & letter).any():
+            columns = np.where(inside & letter, 26 * columns + (character & 31), columns)
+        rows = np.where(inside & ~letter, 10 * rows + (character & 15), rows)
+    return rows.max(initial=0), columns.max(initial=0), len(at)
 
 
 def _column_number(letters: bytes) -> int:
