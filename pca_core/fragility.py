@@ -37,8 +37,9 @@ def reliances(shares: Floats) -> list[Reliance]:
     for component in np.flatnonzero(shares.max(axis=0) >= TWO_ROWS_SHARE / 2):
         first, second = (int(row) for row in np.argsort(-shares[:, component], kind="stable")[:2])
         one, other = float(shares[first, component]), float(shares[second, component])
-        alone = one >= ONE_ROW_SHARE and _beyond_chance(one, 1, n)
-        together = one + other >= TWO_ROWS_SHARE and _beyond_chance(one + other, 2, n)
+        level = _CHANCE / (component + 1)  # or among many components, some would be blamed by chance
+        alone = one >= ONE_ROW_SHARE and _chance_of(one, 1, n) < level
+        together = one + other >= TWO_ROWS_SHARE and _chance_of(one + other, 2, n) < level
         if together and (other >= one / 2 or not alone):
             found.append(Reliance(int(component), (first, second), one + other))
         elif alone:
@@ -59,9 +60,9 @@ def close_runs(eigenvalues: Floats, n: int, m: int) -> list[range]:
     return runs
 
 
-def _beyond_chance(share: float, rows: int, n: int) -> bool:
+def _chance_of(share: float, rows: int, n: int) -> float:
     """Grubbs' test, and its like for a pair: a beta tail times the number of ways to choose the rows."""
-    if n < rows + 3:
-        return False
+    if n <= 3 * rows:
+        return 1.0
     rest = 1 - share * n / (n - 1) if rows == 1 else 1 - share
-    return math.comb(n, rows) * beta_cdf(rest, (n - 1 - rows) / 2, rows / 2) < _CHANCE
+    return math.comb(n, rows) * beta_cdf(rest, (n - 1 - rows) / 2, rows / 2)

@@ -68,7 +68,7 @@ def compare_groups(study: Study, by: str | None = None, t: Translator | None = N
             given[name] = batches
     if not codes and not numbers:
         raise InputError(
-            "no_annotations",
+            "no_groups",
             Message(
                 "There are no groups to compare. Give the table a column that names each row’s group, add an "
                 "annotation file, or select rows in a plot and make them a group."
@@ -103,11 +103,8 @@ def _numeric_annotations(study: Study) -> dict[str, Floats]:
     """Supplementary numbers, and those that reading set aside unasked, such as a run order."""
     table, roles, chosen = study.table, study.fit.roles, study[settings.ROLES]
     aside = [name for name, role in table.roles.items() if role == "ignored" == roles[name] and name not in chosen]
-    numbers = {name: columns.number(study, name) for name in aside if name in table.numbers.columns}
-    for variables in (supplementary.marked_variables, supplementary.new_variables):
-        with suppress(InputError):  # their own section says why
-            numbers |= {str(name): values.to_numpy() for name, values in variables(study).items()}
-    return numbers
+    names = [*supplementary.marked_columns(study.fit), *aside]
+    return {name: columns.number(study, name) for name in names if name in table.numbers.columns}
 
 
 def _association_table(

@@ -1,6 +1,5 @@
 """Which rows are unusual, and why?"""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -54,7 +53,7 @@ def outliers(study: Study, level: float | None = None, new_rows: Data | None = N
     level = float((study if level is None else study.changed(outlier_level=level))[LEVEL])
     names, limits = study.fit.rows.names, core.limits(study.model, study.m, level)
     if new_rows is None:
-        new = _supplementary(study)
+        new = pd.concat(supplementary._ready_rows(study) or [pd.DataFrame(np.empty((0, len(study.fit.variables))))])
     else:
         table = as_table(new_rows, read_side_table)
         new = pd.DataFrame(study.ready(table), table.row_names)
@@ -86,16 +85,3 @@ def _judged(found: core.Distances, names: pd.Index, t2_limit: float | None, q_li
     return pd.DataFrame(
         {"t2": found.t2, "q": found.q, "over_t2": t2 > 1, "over_q": q > 1, "excess": np.maximum(t2, q)}, names
     )
-
-
-def _supplementary(study: Study) -> pd.DataFrame:
-    parts = []
-    for rows in (supplementary.marked_rows, supplementary.new_rows):
-        with suppress(InputError):  # their own section says why
-            if len(ready := rows(study)):
-                parts.append(ready)
-    if len(parts) < 2:
-        return parts[0] if parts else pd.DataFrame(np.empty((0, len(study.fit.variables))))
-    both = pd.concat(parts)
-    names = both.index.astype(str)
-    return both.set_axis(names.where(~names.duplicated(), names + " (2)"))

@@ -1,7 +1,8 @@
 """Does it hold up? Components that rest on a row or two or lie too close to a neighbour, and bootstrap intervals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from pca_studio.notices import Fix, InputError, Notice
 from pca_studio.study import Study
 
 LONG_BOOTSTRAP = recipe.flag("long_bootstrap")
-_MOST_TOLD = 2  # notices of each kind; one more names the remaining components
+_MOST_TOLD, _LEAST_CONTRIBUTION_TOLD = 3, 0.05  # for a warning of its own; one notice names the other components
 _MOST_CELLS_REFITTED = 200_000
 _MOST_COST_UNASKED = 2e9
 _FEWEST_RESAMPLED, _MOST_LOADINGS_RESAMPLED = 10, 5_000
@@ -77,15 +78,28 @@ def cautions(study: Study) -> list[Notice]:
     return [*_reliance_notices(study), *_closeness_notices(study)]
 
 
-def leaving_out(names: list[str]) -> dict[str, object]:
-    """The patch that refits without these rows, and keeps the picture from mirroring."""
-    return {"row_roles": dict.fromkeys(names, "excluded"), "keep_orientation": True}
+def leaving_out(names: list[str]) -> Fix:
+    """Refits without these rows, and keeps the picture from mirroring."""
+    label = plural("Leave out row {names} and refit", "Leave out rows {names} and refit", len(names), names=names)
+    return Fix(label, {"row_roles": dict.fromkeys(names, "excluded"), "keep_orientation": True})
+
+
+def spans(study: Study, components: Sequence[int]) -> list[str | Message]:
+    """The names of ascending components, with "PC4 to PC9" for each longer run."""
+    listed: list[str | Message] = []
+    for _, run in groupby(enumerate(components), lambda item: item[1] - item[0]):
+        names = study.names(k for _, k in run)
+        listed += names if len(names) < 4 else [Message("{first} to {last}", first=names[0], last=names[-1])]
+    return listed
 
 
 def _reliance_notices(study: Study) -> Iterator[Notice]:
     rows = study.fit.observed
     reliances = study.cached(_influence, study.m).reliances if rows else []
-    for found in reliances[:_MOST_TOLD]:
+    contributions = study.model.contributions
+    major = [one for one in reliances if one.component < 2 or contributions[one.component] >= _LEAST_CONTRIBUTION_TOLD]
+    told = major[:_MOST_TOLD]
+    for found in told:
         names = [str(name) for name in study.fit.rows.names[list(found.rows)]]
         (component,) = study.names([found.component])
         message = plural(
@@ -105,21 +119,23 @@ def _reliance_notices(study: Study) -> Iterator[Notice]:
                 after=_brief(after),
             )
             message = Message("{first} {second}", first=message, second=change)
-        fix = Fix(Message("Leave out {names} and refit", names=names), leaving_out(names))
-        yield Notice("rests_on_rows", message, (fix,), "warning")
-    if rest := [found.component for found in reliances[_MOST_TOLD:]]:
-        yield Notice("more_rest_on_rows", Message("The same goes for {names}.", names=study.names(rest)))
+        yield Notice("rests_on_rows", message, (leaving_out(names),), "warning")
+    if rest := [found.component for found in reliances[len(told) :]]:
+        message = Message("Smaller components that rest on one or two rows: {names}.", names=spans(study, rest))
+        yield Notice("more_rest_on_rows", message)
 
 
 def _closeness_notices(study: Study) -> Iterator[Notice]:
     if runs := _close_runs(study):
-        spans = []
+        groups = []
         for run in runs:
             first, last = study.names([run[0], run[-1]])
             pair = Message("{first} and {last}", first=first, last=last)
-            spans.append(pair if len(run) == 2 else Message("{first} to {last}", first=first, last=last))
+            groups.append(pair if len(run) == 2 else Message("{first} to {last}", first=first, last=last))
         message = Message(
-            "Too close in size to be read one by one: {spans}. Another sample could swap or mix them.", spans=spans
+            "Too close in size to be read one by one: {names}. Another sample could swap or mix them, so read them "
+            "together.",
+            names=groups,
         )
         yield Notice("close_components", message)
 

@@ -25,7 +25,7 @@ OUTLINE: recipe.Setting[Any] = recipe.choice("group_outline", "points", "mean", 
 ELLIPSE_LEVEL = recipe.number("ellipse_level", 0.95, 0.5, 0.999)
 _HEIGHT = 440
 _MOST_ANNOTATIONS = 12
-_BAR_COLOURS = (colour(6), GREY)  # unlike the first groups in the plot beside them
+_BAR_COLOURS = (colour(5), GREY)  # unlike the first groups in the plot beside them
 
 
 def group_plot(study: Study, by: str, t: Translator) -> Figure:
@@ -85,7 +85,14 @@ def association_plot(table: pd.DataFrame, titles: Mapping[str, str], t: Translat
         layout = {"xaxis": x_axis, "yaxis": y_axis, "showlegend": True, "bargap": 0.5 if len(across) < 4 else 0.2}
     else:
         up, scale = np.arange(len(shown)), {"colorscale": [[0, "#f7f7f7"], [1, PRIMARY]], "zmin": 0, "zmax": 1}
-        cells = {"text": texts, "texttemplate": "%{text}", "hoverinfo": "skip", "xgap": 2, "ygap": 2}
+        cells = {
+            "text": texts,
+            "texttemplate": "%{text}",
+            "textfont": {"size": 11},
+            "hoverinfo": "skip",
+            "xgap": 2,
+            "ygap": 2,
+        }
         traces = [{"type": "heatmap", "x": across, "y": up, "z": shares[shown], "showscale": False, **scale, **cells}]
         bare = {"showgrid": False, "zeroline": False, "showline": False, "ticks": ""}
         layout = {"xaxis": x_axis | bare, "yaxis": {"tickvals": up, "ticktext": names, "autorange": "reversed", **bare}}
@@ -94,7 +101,9 @@ def association_plot(table: pd.DataFrame, titles: Mapping[str, str], t: Translat
         t("A star marks an adjusted p-value below 0.05."),
         t("The {n} clearest annotations are drawn.", n=len(shown)) if len(shown) < len(keys) else "",
     )
-    return Figure("association_plot", t("What each component follows"), caption, traces, layout, height=_HEIGHT)
+    return Figure(
+        "association_plot", t("Association of components with annotations"), caption, traces, layout, height=_HEIGHT
+    )
 
 
 def _cell(share: float, p_value: float) -> str:

@@ -23,17 +23,9 @@ _MOST_LABELLED = 12
 _SPECTRUM_FROM = 40  # variables
 
 
-def new_names(found: Outliers) -> pd.Index:
-    """The supplementary rows' names, starred where an active row has the same one, so that a click tells them apart."""
-    names = found.new_rows.index.astype(str)
-    if len(names) and names.isin(found.rows.index.astype(str)).any():
-        return names + "*"
-    return names
-
-
 def distance_plot(study: Study, found: Outliers, ringed: int, t: Translator) -> Figure:
     """`ringed` is a position among the active rows followed by the supplementary ones."""
-    limits, new = found.limits, found.new_rows.set_axis(new_names(found))
+    limits, new = found.limits, found.new_rows
     both = limits.q is not None
 
     def points(rows: pd.DataFrame, first: int) -> Floats:
@@ -107,7 +99,7 @@ def contribution_plot(parts: pd.DataFrame, row: str, t: Translator) -> Figure:
         if len(top) < len(parts):
             some = t("The {n} largest of {total:,} variables are drawn.", n=len(top), total=len(parts))
     caption = t("Each variable’s part of the row’s distances. Parts of one colour add up to over 100% beyond a limit.")
-    title = t("What drives row {row}", row=row)
+    title = t("Variable contributions for row {row}", row=row)
     return Figure(
         "outlier_parts", title, t.sentences(caption, some), traces, {**layout, "showlegend": True}, height=_HEIGHT
     )

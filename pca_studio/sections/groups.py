@@ -9,16 +9,17 @@ from pca_core.permanova import Permanova
 from pca_studio import settings
 from pca_studio.analyses import columns
 from pca_studio.analyses.groups import ALPHA, GROUP_BY, GroupComparison, compare_groups, is_technical, tested
-from pca_studio.blocks import Block, Paragraph, Tabular
+from pca_studio.blocks import Block, Paragraph, Size, Tabular
 from pca_studio.charts.groups import ELLIPSE_LEVEL, OUTLINE, association_plot, group_plot
 from pca_studio.controls import Choice, Control, Controls
 from pca_studio.locale import Message, Translator
-from pca_studio.notices import InputError
+from pca_studio.notices import InputError, Notice
 from pca_studio.sections import common
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
 _MOST_DESCRIBED = 3
+_MOST_IN_HALF_WIDTH = 5  # components
 _MAINLY, _PARTLY = 0.5, 0.1  # shares of a component
 
 
@@ -27,14 +28,16 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     try:
         found = compare_groups(study, t=t)
     except InputError as error:
-        if error.code == "no_annotations":
+        if error.code == "no_groups":
             yield Controls([sheet])
+            yield from _joining_notices(study)
         raise
     titles = columns.category_titles(study, t)
     yield Controls([*_controls(study, found.by, titles, t), sheet])
     sentences = [_batch_effect(study, found, t), _difference(found, titles, t), *_links(study, found, titles, t)]
     if finding := t.sentences(*sentences):
         yield Paragraph(finding, "finding")
+    yield from _joining_notices(study)
     yield from found.notices
     if found.by is not None:
         yield replace(group_plot(study, found.by, t), size="half" if len(found.associations) else "full")
@@ -45,7 +48,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         title = titles[found.by]
         if found.permanova:
             yield _permanova_table(found.permanova, title, t)
-        yield _centre_table(found, title, t)
+        yield from _centre_tables(found, title, t)
 
 
 def _controls(study: Study, by: str | None, titles: Mapping[str, str], t: Translator) -> list[Control]:
@@ -67,6 +70,12 @@ def _controls(study: Study, by: str | None, titles: Mapping[str, str], t: Transl
     return [*controls, *common.axis_controls(study, t)]
 
 
+def _joining_notices(study: Study) -> list[Notice]:
+    """What went wrong with the annotation file, which can be added here."""
+    added = study.table.notices[len(study.changed(annotations=None).table.notices) :]
+    return [notice for notice in added if notice.code != "annotations"]
+
+
 def _p(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
 
@@ -79,16 +88,17 @@ def _clear_links(found: GroupComparison) -> pd.DataFrame:
 
 def _batch_effect(study: Study, found: GroupComparison, t: Translator) -> str:
     links, names = _clear_links(found), study.names(tested(study))
-    links = links[[is_technical(name) for name in links["annotation"]] & (links["explained"] >= _PARTLY)]
+    links = links[links["annotation"].map(is_technical).astype(bool) & (links["explained"] >= _PARTLY)]
     if links.empty:
         return ""
-    link = min(links.itertuples(), key=lambda link: names.index(link.component))
+    name = links["annotation"].iloc[0]
+    affected = sorted(map(names.index, links["component"][links["annotation"] == name]))
     return t(
-        "There are signs of a batch effect: samples separate by {name} along {component}, which holds {share:.0%} of "
-        "all variation. Allow for {name} before you read that component as a real difference.",
-        name=link.annotation,
-        component=link.component,
-        share=study.model.contributions[names.index(link.component)],
+        "There are signs of a batch effect: samples separate by {name} along {components} ({share:.0%} of all "
+        "variation). Allow for {name} before you read that separation as a real difference.",
+        name=name,
+        components=study.names(affected),
+        share=study.model.contributions[affected].sum(),
     )
 
 
@@ -114,8 +124,9 @@ def _links(study: Study, found: GroupComparison, titles: Mapping[str, str], t: T
     links, names = _clear_links(found), study.names(tested(study))
     if links.empty and found.associations["p_value"].notna().any():
         yield t("No component is clearly related to an annotation.")
-    best = sorted(links.drop_duplicates("component").itertuples(), key=lambda link: names.index(link.component))
-    for link in best[:_MOST_DESCRIBED]:
+    best = links.drop_duplicates("component").nlargest(_MOST_DESCRIBED, "explained")
+    best = best[best["explained"] >= min(_PARTLY, best["explained"].max())]
+    for link in sorted(best.itertuples(), key=lambda link: names.index(link.component)):
         name = titles.get(link.annotation, link.annotation)
         values = {"component": link.component, "name": name, "share": link.explained}
         if link.explained >= _MAINLY:
@@ -127,6 +138,7 @@ def _links(study: Study, found: GroupComparison, titles: Mapping[str, str], t: T
 
 
 def _association_table(study: Study, table: pd.DataFrame, titles: Mapping[str, str], t: Translator) -> Tabular:
+    table = table.sort_values("p_value", kind="stable")
     p_values = {t("p-value"): table["p_value"], t("Adjusted p"): table["p_adjusted"]}
     frame = pd.DataFrame(
         {
@@ -169,15 +181,16 @@ def _permanova_table(test: Permanova, name: str, t: Translator) -> Tabular:
     return Tabular("permanova_table", "PERMANOVA", frame, {"R²": ".3f", t("p-value"): "p"}, note, "half")
 
 
-def _centre_table(found: GroupComparison, name: str, t: Translator) -> Tabular:
-    parts, formats = {"n": found.sizes}, {}
-    for component in found.centres:
-        parts[component] = found.centres[component]
-        if found.v_tests[component].notna().any():
-            heading = t("{component} v-test", component=component)
-            parts[heading], formats[heading] = found.v_tests[component], ".2f"
-    note = t("A centre is the group’s mean score. With a v-test beyond ±2, it lies clearly off the centre of all rows.")
-    return Tabular("group_centres", t("Group centres"), pd.DataFrame(parts).rename_axis(name), formats, note)
+def _centre_tables(found: GroupComparison, name: str, t: Translator) -> Iterator[Tabular]:
+    tested_too = found.v_tests.notna().any(axis=None)
+    size: Size = "half" if tested_too and found.centres.shape[1] <= _MOST_IN_HALF_WIDTH else "full"
+    frame = pd.concat([found.sizes, found.centres], axis=1).rename_axis(name)
+    formats = dict.fromkeys(found.centres, ".3f") if 0.1 <= found.centres.abs().max(axis=None) < 1e4 else {}
+    yield Tabular("group_centres", t("Group centres"), frame, formats, t("Each group’s mean score."), size)
+    if tested_too:
+        note = t("Beyond ±1.96 (bold), a group lies clearly off the centre of all rows: p < 0.05, not adjusted.")
+        frame = found.v_tests.rename_axis(name)
+        yield Tabular("v_tests", t("v-tests of the centres"), frame, ".2f", note, size, bold_from=1.96)
 
 
 def methods(study: Study, t: Translator) -> str:

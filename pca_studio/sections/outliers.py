@@ -11,7 +11,7 @@ from pca_studio.analyses.outliers import LEVEL, Outliers, beyond_chance, outlier
 from pca_studio.analyses.selection import selected_names
 from pca_studio.analyses.stability import leaving_out
 from pca_studio.blocks import Block, Paragraph, Tabular
-from pca_studio.charts.outliers import ROW, contribution_plot, distance_plot, new_names
+from pca_studio.charts.outliers import ROW, contribution_plot, distance_plot
 from pca_studio.controls import Button, Choice, Control, Controls
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.notices import Fix, InputError, Notice
@@ -21,7 +21,7 @@ from pca_studio.study import Study
 from pca_studio.subset import positions
 
 _MOST_OFFERED = 50
-_MOST_DRIVERS = 3
+_MOST_DRIVERS, _LEAST_SHARE_TOLD = 3, 0.2
 _FEW_ROWS = 10
 
 
@@ -46,18 +46,18 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         )
         raise InputError("nothing_left_over", message, fewer)
     ranked = found.rows.sort_values("excess", ascending=False, kind="stable")
-    new = found.new_rows.set_axis(new_names(found)).sort_values("excess", ascending=False, kind="stable")
+    new = found.new_rows.sort_values("excess", ascending=False, kind="stable")
     row = _chosen_row(study, found, str(ranked.index[0]))
 
     yield Controls(_controls(study, row, [*ranked.index[:_MOST_OFFERED], *new.index[:_MOST_OFFERED]], t))
     yield Paragraph(_finding(study, found, t), "finding")
     yield from _cautions(study, found)
+    yield Paragraph(_explanation(row, found.limits.q, t))
+    yield Paragraph(t("Click a point to see which variables drive it."), "hint")
     yield distance_plot(study, found, row.position, t)
     limits = {"T²": ("t2", row.t2_limit), "Q": ("q", found.limits.q)}
     parts = pd.DataFrame({name: row.parts[part] / limit for name, (part, limit) in limits.items() if limit})
     yield contribution_plot(parts, row.name, t)
-    yield Paragraph(_explanation(row, found.limits.q, t))
-    yield Paragraph(t("Click a point to see which variables drive it."), "hint")
     label = study.table.label or t("Row")
     yield _distance_table("distances", t("Rows, the most unusual first"), ranked.rename_axis(label), found, False, t)
     yield _parts_table(study, row, found, t)
@@ -68,7 +68,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
 def _chosen_row(study: Study, found: Outliers, most_unusual: str) -> _Row:
     """The row that was clicked, or else the first selected, or else the most unusual."""
     wanted = [name for name in (study[ROW], *selected_names(study)[:1], most_unusual) if name is not None]
-    indexes = {False: found.rows.index, True: new_names(found)}
+    indexes = {False: found.rows.index, True: found.new_rows.index}
     name, is_new, at = next(
         (name, is_new, int(at))
         for name in wanted
@@ -87,8 +87,8 @@ def _controls(study: Study, row: _Row, offered: list[object], t: Translator) -> 
         Choice(ROW.key, t("Explain row"), {str(name): str(name) for name in (*offered, row.name)}, row.name),
     ]
     if not row.is_new and study.model.n > 3:
-        patch = leaving_out([row.name]) | {ROW.key: None}
-        controls.append(Button(t("Leave out {names} and refit", names=row.name), patch))
+        fix = leaving_out([row.name])
+        controls.append(Button(t(fix.label), {**fix.patch, ROW.key: None}))
     return controls
 
 
@@ -111,11 +111,14 @@ def _finding(study: Study, found: Outliers, t: Translator) -> str:
         expected=n * (1 - found.level**tests),
     )
     sentences = [first, t(counted) if beyond else t("All rows lie within the {level} limits.", level=level)]
+    if beyond and not clear:
+        sentences.append(
+            t("Farthest out: {names}.", names=found.rows["excess"].nlargest(min(beyond, 3)).index.tolist())
+        )
     if len(found.new_rows):
         outside = int((found.new_rows["excess"] > 1).sum())
-        sentences.append(
-            t("Supplementary rows beyond a limit: {n:,} of {total:,}.", n=outside, total=len(found.new_rows))
-        )
+        new = t("Supplementary rows beyond a limit: {n:,} of {total:,}.", n=outside, total=len(found.new_rows))
+        sentences[0] = t.sentences(new, t("Among the fitted rows: {finding}", finding=first))
         beyond += outside
     if beyond:
         sentences.append(t("A flag is a reason to check a row, not to delete it."))
@@ -126,7 +129,7 @@ def _cautions(study: Study, found: Outliers) -> Iterator[Notice]:
     n, p = study.fit.rows.x.shape
     if found.limits.q is None:
         yield Notice("no_q", Message("Every component is kept, so nothing is left over for Q to measure."))
-    elif len(found.new_rows) and p > n:
+    elif len(found.new_rows) and p > n and 10 * study.m > n:
         message = Message(
             "With more variables than rows, the fitted rows lie closer to the components than any new row can. "
             "Expect supplementary rows to exceed the Q limit often."
@@ -147,9 +150,9 @@ def _explanation(row: _Row, q_limit: float | None, t: Translator) -> str:
     def drivers(part: str) -> str:
         top = row.parts[part].nlargest(_MOST_DRIVERS)
         top = top[top >= top.iloc[0] / 3]
-        return t(
-            "{share:.0%} of that comes from {names}.", share=top.sum() / row.distances[part], names=list(top.index)
-        )
+        if (share := top.sum() / row.distances[part]) < _LEAST_SHARE_TOLD:
+            return t("That is spread over many variables, led by {names}.", names=list(top.index))
+        return t("{share:.0%} of that comes from {names}.", share=share, names=list(top.index))
 
     sentences = []
     if row.distances["over_t2"]:
@@ -187,16 +190,17 @@ def _parts_table(study: Study, row: _Row, found: Outliers, t: Translator) -> Tab
         frame[t("Mean")] = study.model.center
     if q_limit:
         frame[t("Rebuilt")] = parts["rebuilt"]
-    frame[t("Part of T²")] = parts["t2"]
+    frame[t("Part of T²")] = parts["t2"] / row.distances["t2"]
     if q_limit:
-        frame[t("Part of Q")] = parts["q"]
+        frame[t("Part of Q")] = parts["q"] / row.distances["q"]
     weight = parts["t2"] / (row.t2_limit or np.inf) + parts["q"] / (q_limit or np.inf)
     note = t.sentences(
         t("“Rebuilt” is what the kept components expect; the gap between it and the value makes Q.") if q_limit else "",
         t("Values are shown after the transform.") if study[settings.TRANSFORM] != "none" else "",
     )
     ordered = frame.iloc[np.argsort(-weight.to_numpy(), kind="stable")]
-    return Tabular("outlier_variables", t("Variables of row {row}", row=row.name), ordered, note=note, size="half")
+    formats = dict.fromkeys([t("Part of T²"), t("Part of Q")], ".1%")
+    return Tabular("outlier_variables", t("Variables of row {row}", row=row.name), ordered, formats, note, "half")
 
 
 def methods(study: Study, t: Translator) -> str:

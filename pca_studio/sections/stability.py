@@ -9,7 +9,7 @@ import pandas as pd
 from pca_core.arrays import Floats
 from pca_core.bootstrap import SAME_DIRECTION
 from pca_studio import recipe
-from pca_studio.analyses.stability import LONG_BOOTSTRAP, Stability, stability
+from pca_studio.analyses.stability import LONG_BOOTSTRAP, Stability, spans, stability
 from pca_studio.blocks import Block, Figure, Paragraph, Tabular
 from pca_studio.charts import GREY, PRIMARY, plain
 from pca_studio.controls import Choice, Controls
@@ -25,16 +25,16 @@ _MOST_LOADINGS_DRAWN = 15
 
 def build(study: Study, t: Translator) -> Iterator[Block]:
     found = stability(study)
-    resampled = found.loadings_low.columns
-    k = min(study[COMPONENT], len(resampled)) - 1
-    if len(resampled) > 1:
-        yield Controls([Choice(COMPONENT.key, t("Loadings of"), dict(enumerate(resampled, 1)), k + 1)])
-    yield Paragraph(_finding(found, t), "finding")
+    yield Paragraph(_finding(study, found, t), "finding")
     yield from found.notices
     yield _verdict_table(found, t)
     if found.draws:
-        yield _eigenvalue_plot(found, t)
+        resampled = found.loadings_low.columns
+        k = min(study[COMPONENT], len(resampled)) - 1
+        if len(resampled) > 1:
+            yield Controls([Choice(COMPONENT.key, t("Loadings of"), dict(enumerate(resampled, 1)), k + 1)])
         yield _loading_plot(study, found, k, t)
+        yield _eigenvalue_plot(found, t)
         yield _loading_table(study, found, t)
         yield Paragraph(_method(study, found, t))
 
@@ -45,15 +45,15 @@ def _doubted(components: pd.DataFrame) -> pd.Series:
     )
 
 
-def _finding(found: Stability, t: Translator) -> str:
+def _finding(study: Study, found: Stability, t: Translator) -> str:
     components, doubted = found.components, _doubted(found.components)
-    firm = components.index[~doubted & components["recovered"].notna()].tolist()
-    weak = components.index[doubted].tolist()
+    firm = np.flatnonzero(~doubted & components["recovered"].notna()).tolist()
+    weak = spans(study, np.flatnonzero(doubted).tolist())
     holds = plural(
         "{names} holds up: it comes back when the rows are resampled, and rests on no single row.",
         "{names} hold up: they come back when the rows are resampled, and rest on no single row.",
         len(firm),
-        names=firm,
+        names=spans(study, firm),
     )
     care = t("Read {names} with care: another sample could give a different picture.", names=weak)
     return t.sentences(t(holds) if firm else "", care if weak else "") or t(
@@ -78,10 +78,10 @@ def _verdict_table(found: Stability, t: Translator) -> Tabular:
         {
             t("Verdict"): [_verdict(component, t) for component in components.itertuples()],
             t("Eigenvalue"): components["eigenvalue"],
-            t("95% from"): components["low"],
-            t("95% to"): components["high"],
+            t("Lower 95%"): components["low"],
+            t("Upper 95%"): components["high"],
             t("Comes back"): components["recovered"],
-            t("Weightiest row"): components["top_row"].map(str, na_action="ignore"),
+            t("Most influential row"): components["top_row"].map(str, na_action="ignore"),
             t("Its share"): components["top_share"],
         }
     )
@@ -91,7 +91,9 @@ def _verdict_table(found: Stability, t: Translator) -> Tabular:
         cosine=SAME_DIRECTION,
     )
     formats = {t("Comes back"): ".0%", t("Its share"): ".1%"}
-    return Tabular("stability_table", t("Each kept component"), frame, formats, note if found.draws else "")
+    return Tabular(
+        "stability_table", t("Stability of each kept component"), frame, formats, note if found.draws else ""
+    )
 
 
 def _whiskers(axis: str, at: Floats, value: Floats, low: Floats, high: Floats, colour: str) -> dict[str, Any]:
@@ -119,7 +121,7 @@ def _eigenvalue_plot(found: Stability, t: Translator) -> Figure:
     }
     trace = _whiskers("y", np.arange(1.0, len(value) + 1), value, low, high, PRIMARY)
     caption = t("Eigenvalues of the kept components, with 95% bootstrap intervals.")
-    return Figure("eigenvalue_intervals", t("How sure are the eigenvalues?"), caption, [trace], layout)
+    return Figure("eigenvalue_intervals", t("Bootstrap intervals of the eigenvalues"), caption, [trace], layout)
 
 
 def _loading_plot(study: Study, found: Stability, k: int, t: Translator) -> Figure:
@@ -148,15 +150,15 @@ def _loading_plot(study: Study, found: Stability, k: int, t: Translator) -> Figu
         t("Loadings with 95% bootstrap intervals. Grey ones include zero, so even their sign is uncertain."),
         some if len(shown) < len(loadings) else "",
     )
-    return Figure("loading_intervals", t("How sure are the loadings?"), caption, traces, layout)
+    return Figure("loading_intervals", t("Bootstrap intervals of the loadings"), caption, traces, layout)
 
 
 def _loading_table(study: Study, found: Stability, t: Translator) -> Tabular:
     names, parts = found.loadings_low.columns, {}
     for name, loadings in zip(names, study.loadings_on(range(len(names))).T, strict=True):
         parts[name] = loadings
-        parts[t("{component} from", component=name)] = found.loadings_low[name]
-        parts[t("{component} to", component=name)] = found.loadings_high[name]
+        parts[t("{component} lower", component=name)] = found.loadings_low[name]
+        parts[t("{component} upper", component=name)] = found.loadings_high[name]
     note = t("Only the first {n} components are resampled.", n=len(names)) if len(names) < study.m else ""
     frame = pd.DataFrame(parts).rename_axis(t("Variable"))
     return Tabular("loading_interval_table", t("Loadings with 95% intervals"), frame, note=note)
