@@ -38,7 +38,7 @@ def distance_plot(study: Study, found: Outliers, ringed: int, t: Translator) -> 
     worst = np.argsort(-excess, kind="stable")[:_MOST_LABELLED]
     drawn = drawn_rows(study, active)
     drawn = np.union1d(drawn, [at for at in (*worst, ringed) if at < len(active)]).astype(np.intp)
-    ring = {"symbol": "circle-open", "size": 18, "color": INK, "line": {"width": 1.5}}
+    ring = {"symbol": "circle-open", "size": 13, "color": INK, "line": {"width": 1.5}}
     traces = [
         *row_traces(study, t, active, drawn),
         *supplementary_traces(pd.DataFrame(extra, new.index), t),
