@@ -1,76 +1,161 @@
-"""Supplementary rows and variables: projected without changing the fit."""
+"""Supplementary rows, variables and categories: projected without changing the fit.
+
+They are marked in the main file or come in a second one. What cannot be projected is left out of the plots, and
+`notices` say why; the Python functions refuse instead.
+"""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from pca_core import projection
 from pca_core.arrays import Floats
-from pca_studio import settings, tables
-from pca_studio.notices import InputError
+from pca_core.kmeans import group_means
+from pca_core.scaling import divisors
+from pca_studio.analyses.quality import Quality
+from pca_studio.analyses.supplementary_data import Part, column_parts, kept, row_parts
+from pca_studio.analyses.supplementary_data import marked_columns as marked_columns
+from pca_studio.fit import Fit
+from pca_studio.locale import Message
+from pca_studio.notices import InputError, Notice
 from pca_studio.study import Study
 
 
-def marked_rows(study: Study) -> pd.DataFrame:
-    """The file's own supplementary rows, prepared as the active rows were."""
-    table, at = study.table, study.fit.rows.supplementary
-    return _prepared(study, replace(table, numbers=table.numbers.iloc[at], row_names=table.row_names[at]))
+def supplementary_rows(study: Study) -> Quality:
+    """Scores and cos² of the rows marked in `row_roles` and of those in the file `new_rows`."""
+    _insist(row_parts(study))
+    return row_quality(study)
 
 
-def new_rows(study: Study) -> pd.DataFrame:
-    return _prepared(study, study.source.attached(study.recipe, settings.NEW_ROWS))
+def supplementary_variables(study: Study) -> Quality:
+    """Loadings and cos² of the numeric columns marked in `roles` and of those in the file `new_variables`."""
+    _insist(column_parts(study))
+    return variable_quality(study)
+
+
+def supplementary_categories(study: Study) -> Quality:
+    """Scores and cos² of the mean row of each level, for the categories marked in `roles` or in `new_variables`."""
+    _insist(column_parts(study))
+    return category_quality(study)
+
+
+def row_quality(study: Study) -> Quality:
+    return _projected(study, ready_rows(study))
+
+
+def category_quality(study: Study) -> Quality:
+    return _projected(study, _mean_rows(study))
+
+
+def variable_quality(study: Study) -> Quality:
+    cosines, deviations = _cosines(study, range(study.m))
+    cosines = cosines.set_axis(study.names(), axis=1)
+    return Quality(cosines * deviations[:, None], cosines**2, pd.DataFrame(0.0, cosines.index, cosines.columns))
 
 
 def row_scores(study: Study, components: Sequence[int]) -> pd.DataFrame:
-    """Scores of all supplementary rows that can be projected; their own section says why others cannot."""
-    parts = []
-    for rows in (marked_rows, new_rows):
-        with suppress(InputError):
-            if len(ready := rows(study)):
-                parts.append(pd.DataFrame(study.scores_on(components, ready.to_numpy()), ready.index))
-    return pd.concat(parts) if parts else pd.DataFrame(np.empty((0, len(components))))
+    return _scores(study, ready_rows(study), components)
 
 
-def marked_variables(study: Study) -> pd.DataFrame:
-    """The file's own supplementary numeric columns, on the active rows."""
-    numbers = study.table.numbers
-    names = [name for name, role in study.fit.roles.items() if role == "supplementary" and name in numbers.columns]
-    return numbers[names].iloc[study.fit.rows.positions]
+def category_scores(study: Study, components: Sequence[int]) -> pd.DataFrame:
+    return _scores(study, _mean_rows(study), components)
 
 
-def new_variables(study: Study) -> pd.DataFrame:
-    other = study.source.attached(study.recipe, settings.NEW_VARIABLES)
-    if other is None:
-        return pd.DataFrame()
-    joined = tables.join_annotations(study.table, other).numbers
-    return joined.drop(columns=study.table.numbers.columns).iloc[study.fit.rows.positions]
+def variable_correlations(study: Study, components: Sequence[int]) -> pd.DataFrame:
+    return _cosines(study, components)[0]
 
 
 def variable_loadings(study: Study, components: Sequence[int]) -> pd.DataFrame:
-    """Loadings of all supplementary variables, scaled as the active ones: a copy of one lands on it."""
-    loadings: dict[str, Floats] = {}
-    for variables in (marked_variables, new_variables):
-        with suppress(InputError):
-            for name, values in variables(study).items():
-                loadings[str(name)] = _loading(study, values.to_numpy(), components)
-    return pd.DataFrame(list(loadings.values()), pd.Index(loadings), range(len(components))).dropna()
+    """Scaled as the active variables are: a copy of one lands on it."""
+    cosines, deviations = _cosines(study, components)
+    return cosines * deviations[:, None]
 
 
-def _prepared(study: Study, table: tables.Table | None) -> pd.DataFrame:
-    if table is None or not len(table.row_names):
-        return pd.DataFrame(columns=study.fit.variables, dtype=float)
-    return pd.DataFrame(study.ready(table), table.row_names, study.fit.variables)
+def notices(study: Study) -> list[Notice]:
+    """What was guessed, filled or set aside, and why a file could not be used."""
+    parts = [*row_parts(study), *column_parts(study)]
+    told = [notice for part in parts for notice in (*part.notices, part.refusal) if notice]
+    names = [name for part in column_parts(study) for name in part.values]
+    if unusable := pd.Index(names).difference(_cosines(study, [0])[0].index, sort=False).tolist():
+        message = Message(
+            "Supplementary variables that do not vary or have too few values are left out: {names}.", names=unusable
+        )
+        told.append(Notice("supplementary_unusable", message, level="warning"))
+    return told
 
 
-def _loading(study: Study, values: Floats, components: Sequence[int]) -> Floats:
-    known = ~np.isnan(values)
-    if known.sum() < 3 or np.ptp(values[known]) == 0:
-        return np.full(len(components), np.nan)
-    weights = study.fit.rows.weights
-    both = np.column_stack([values, study.scores_on(components)])[known]
-    covariance = np.cov(both, rowvar=False, aweights=None if weights is None else weights[known])
-    deviations = np.sqrt(np.diag(covariance))
-    power = {"standardize": 0.0, "pareto": 0.5}.get(study.model.scaling, 1.0)
-    return covariance[0, 1:] / (deviations[0] * deviations[1:]) * deviations[0] ** power
+def _insist(parts: Sequence[Part]) -> None:
+    for part in parts:
+        if part.refusal:
+            raise InputError(part.refusal.code, part.refusal.message, part.refusal.fixes)
+
+
+def ready_rows(study: Study) -> pd.DataFrame:
+    """Every supplementary row that can be projected, transformed and filled as the active rows were."""
+    return _stacked(study, _ready_rows(study))
+
+
+def _ready_rows(study: Study) -> list[pd.DataFrame]:
+    return [part.values for part in row_parts(study) if len(part.values)]
+
+
+def _stacked(study: Study, frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(frames) if frames else pd.DataFrame(np.empty((0, len(study.fit.variables))))
+
+
+def _scores(study: Study, ready: pd.DataFrame, components: Sequence[int]) -> pd.DataFrame:
+    return pd.DataFrame(study.scores_on(components, ready.to_numpy()), ready.index)
+
+
+def _projected(study: Study, ready: pd.DataFrame) -> Quality:
+    model, x, labels = study.model, ready.to_numpy(), (ready.index, study.names())
+    cos2 = projection.cos2(model, np.square(model.scores(x, study.m)), projection.squared_lengths(model, x))
+    scores = study.scores_on(range(study.m), x)
+    return Quality(*(pd.DataFrame(values, *labels) for values in (scores, cos2, np.zeros(scores.shape))))
+
+
+def _cosines(study: Study, components: Sequence[int]) -> tuple[pd.DataFrame, Floats]:
+    names, cosines, deviations = kept(study, _plain_cosines, max(components) + 1)
+    return pd.DataFrame(cosines[:, components] * study.signs(components), names), deviations
+
+
+def _plain_cosines(study: Study, count: int) -> tuple[pd.Index, Floats, Floats]:
+    names, cosines, deviations = pd.Index([], dtype="str"), np.empty((0, count)), np.empty(0)
+    for part in column_parts(study):
+        if part.values.empty:
+            continue
+        if rows := study.fit.observed:
+            scores = study.plain_scores(count)
+            found, spread = projection.variable_cosines(study.model, scores, part.values.to_numpy(), rows.weights)
+        else:
+            found, spread = _cosines_from_matrix(study.fit, part.values, count)
+        usable = np.isfinite(found[:, 0])
+        names = names.append(part.values.columns[usable])
+        cosines, deviations = np.vstack([cosines, found[usable]]), np.concatenate([deviations, spread[usable]])
+    return names, cosines, deviations
+
+
+def _cosines_from_matrix(fit: Fit, columns: pd.DataFrame, count: int) -> tuple[Floats, Floats]:
+    model, square, values = fit.model, fit.table.values.columns, columns.to_numpy()
+    variances = values[square.get_indexer(columns.columns), np.arange(columns.shape[1])]
+    with_scores = model.scores(values[square.get_indexer(fit.variables)].T, count)
+    cosines = with_scores / np.sqrt(np.outer(variances, model.eigenvalues[:count]))
+    return cosines, np.sqrt(variances) / divisors(variances, model.scaling)
+
+
+def _mean_rows(study: Study) -> pd.DataFrame:
+    return kept(study, _level_means)
+
+
+def _level_means(study: Study) -> pd.DataFrame:
+    categories = [item for part in column_parts(study) for item in part.categories.items()]
+    means = []
+    for name, values in categories:
+        rows = study.fit.rows
+        codes, levels = pd.factorize(values)
+        weights = np.ones(len(codes)) if rows.weights is None else rows.weights
+        # A row without a level counts for nothing.
+        centres = group_means(rows.x, np.maximum(codes, 0), weights * (codes >= 0))
+        means.append(pd.DataFrame(centres, [f"{name} = {level}" for level in levels]))
+    return _stacked(study, means)

@@ -1,4 +1,305 @@
-from pca_studio.locale import Message
-from pca_studio.sections.section import Section
+"""The method step by step on the user's own numbers, to be followed with a pencil."""
 
-SECTION = Section("steps", Message("Steps"), "method", lambda study, t: iter(()))
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pca_studio import settings
+from pca_studio.analyses.correlations import MOST_VARIABLES, correlations, decomposed_matrix
+from pca_studio.analyses.reconstruction import original
+from pca_studio.blocks import Block, Figure, Heading, Paragraph, Tabular
+from pca_studio.charts.heat import has_numbers, heat_map
+from pca_studio.charts.turning import turning_line
+from pca_studio.charts.variance import cumulative_plot
+from pca_studio.controls import Choice, Controls
+from pca_studio.exports.cells import written
+from pca_studio.locale import Message, Translator
+from pca_studio.recipe import text
+from pca_studio.sections import common, formulas
+from pca_studio.sections.corners import CORNER_COLUMNS, corner_of, corner_table
+from pca_studio.sections.formulas import Working, digits
+from pca_studio.sections.overview import variance_table
+from pca_studio.sections.section import Section
+from pca_studio.study import Study
+
+LINE_X, LINE_Y = text("line_x"), text("line_y")
+_MOST_IN_HEAT_MAP, _MOST_OFFERED, _MOST_POINTS = 60, 1000, 60
+_FEWEST_EIGENVECTORS = 12
+
+
+def build(study: Study, t: Translator) -> Iterator[Block]:
+    yield Controls([common.scaling_control(study, t), _convention_control(study, t)])
+    work, has_rows = formulas.working(study), study.fit.observed is not None
+    yield Paragraph(_finding(study, work, t), "finding")
+    if has_rows:
+        yield Paragraph(
+            t(
+                "The conventions only stretch the scores: their variance is the eigenvalue in R and scikit-learn and "
+                "1 in SPSS, FactoMineR standardises with n in place of n − 1, and in the textbook their sum of "
+                "squares is the eigenvalue."
+            )
+        )
+    steps = [_matrix, _eigenvectors, _contributions, _kept, _loadings, _formulas]
+    for count, step in enumerate([_data, _prepared, *steps, _scores] if has_rows else steps, 1):
+        title, *blocks = step(study, work, t)
+        assert isinstance(title, Heading)
+        yield Heading(f"{count}. {title.text}")
+        yield from blocks
+    yield Heading(t("Why it works"))
+    yield from _turning_line(study, t)
+
+
+def _convention_control(study: Study, t: Translator) -> Choice:
+    options = {
+        "r": t("R and scikit-learn"),
+        "spss": t("SPSS (variance 1)"),
+        "factominer": t("FactoMineR (divisor n)"),
+        "textbook": t("Textbook (unit length)"),
+    }
+    return common.choice(study, settings.CONVENTION, t("Scores as in"), options)
+
+
+def _finding(study: Study, work: Working, t: Translator) -> str:
+    p = len(study.fit.variables)
+    if study.fit.observed is None:
+        return t(
+            "The file holds the matrix of {p:,} variables but no rows, so the steps start there and give no scores.",
+            p=p,
+        )
+    return t(
+        "Each component is a weighted sum of the {p:,} variables. These steps find the weights, and end with the "
+        "score of row “{row}” on {component}: {score}.",
+        p=p,
+        row=str(study.fit.rows.names[0]),
+        component=study.names([0])[0],
+        score=formulas.number(work.first_scores[0], work.score_formats[0]),
+    )
+
+
+def _row_heading(study: Study, t: Translator) -> str:
+    return study.table.label or t("Row")
+
+
+def _by_variable(study: Study, t: Translator, frame: pd.DataFrame) -> pd.DataFrame:
+    """With each variable's symbol in the formulas."""
+    frame.insert(0, t("Symbol"), [f"x{j}" for j in range(1, len(frame) + 1)])
+    return frame.set_axis(study.fit.variables.rename(t("Variable")))
+
+
+def _data(study: Study, work: Working, t: Translator) -> Iterator[Block]:
+    rows, heading = study.fit.rows, _row_heading(study, t)
+    n, p = rows.x.shape
+    yield Heading(t("The data matrix"))
+    yield Paragraph(t("There are n = {n:,} rows, counted by i, and p = {p:,} variables, counted by j.", n=n, p=p))
+    changed = rows.pipeline.steps.transform != "none" or rows.gaps.any()
+    table = corner_of("step_data", t("Data matrix"), lambda at: original(study, at), (n, p), heading)
+    yield replace(table, formats=".10g", size="half" if changed else "full")
+    if changed:
+        ready = pd.DataFrame(rows.x, rows.names.rename(heading), study.fit.variables, copy=False)
+        note = t("The next steps start from these values.")
+        yield Tabular("step_ready", t("After transforming and filling gaps"), ready, "#.6g", note, "half")
+
+
+def _prepared(study: Study, work: Working, t: Translator) -> Iterator[Block]:
+    rows, model, convention = study.fit.rows, study.model, study[settings.CONVENTION]
+    standardised = model.scaling == "standardize"
+    yield Heading(t("Standardise the data") if standardised else t("Prepare the data"))
+    reasons = {
+        "standardize": t(
+            "Subtract each variable’s mean and divide by its standard deviation, so that units do not matter."
+        ),
+        "center": t("Subtract each variable’s mean. Variables keep their units, so those that vary most count most."),
+        "pareto": t("Subtract each variable’s mean and divide by the square root of its standard deviation."),
+        "none": t("The values are neither centred nor scaled, so variation is measured from zero."),
+    }
+    yield Paragraph(
+        t.sentences(
+            reasons[model.scaling],
+            t("The textbook also divides by √(n − 1), which gives a standardised column the length 1.")
+            if convention == "textbook"
+            else "",
+            ""
+            if rows.weights is None
+            else t("In every mean and sum a row counts by its weight w; the weights average 1."),
+        )
+    )
+    yield from formulas.preparation(study)
+    if model.scaling != "none":
+        deviations = model.scale * np.sqrt(model.variances * (1 - (convention == "factominer") / model.n))
+        moments = pd.DataFrame({t("Mean"): model.center, t("Standard deviation"): deviations})
+        title = t("Means and standard deviations")
+        yield Tabular("step_moments", title, _by_variable(study, t, moments), "#.7g", size="half")
+
+    def part(at: slice) -> pd.DataFrame:
+        return pd.DataFrame(model.prepare(rows.x[at]) * work.factor, rows.names[at], study.fit.variables, copy=False)
+
+    title = t("Standardised matrix") if standardised else t("Prepared matrix")
+    table = corner_of("step_prepared", title, part, rows.x.shape, _row_heading(study, t))
+    yield replace(table, formats=work.value_format, size="full" if model.scaling == "none" else "half")
+
+
+def _matrix(study: Study, work: Working, t: Translator) -> Iterator[Block]:
+    model, p = study.model, len(study.fit.variables)
+    titles = {"standardize": t("Correlation matrix"), "none": t("Matrix of mean products")}
+    title = titles.get(model.scaling, t("Covariance matrix"))
+    yield Heading(title)
+    yield Paragraph(t("Each entry says how two variables, j and l, move together."))
+    if study.fit.observed:
+        yield formulas.matrix_entry(study)
+    corner, whole = np.arange(min(p, CORNER_COLUMNS)), np.arange(min(p, MOST_VARIABLES))
+    shape, heading = (len(whole), len(whole)), t("Variable")
+    cut = t("This table holds the first {n} of {total:,} variables.", n=len(whole), total=p) if len(whole) < p else ""
+    yield _correlation_map(study, t)
+    matrix = corner_table(
+        "step_matrix", title, decomposed_matrix(study, corner), lambda: decomposed_matrix(study, whole), shape, heading
+    )
+    yield replace(matrix, formats=digits(model.variances[corner].max()), note=cut, size="half")
+    found = correlations(study, corner)
+    note = t.sentences(
+        t("Two-sided t tests, not adjusted for their number."),
+        t("The weights leave an effective {n:.1f} rows.", n=found.n) if found.n != model.n else "",
+        t("Filled gaps count as data, so the p-values are somewhat too small.")
+        if study.fit.observed and study.fit.rows.gaps.any()
+        else "",
+        cut,
+    )
+    title = t("p-values of the correlations")
+    tests = corner_table("step_p_values", title, found.p_values, lambda: correlations(study).p_values, shape, heading)
+    yield replace(tests, formats="p", note=note, size="half")
+
+
+def _correlation_map(study: Study, t: Translator) -> Figure:
+    p = len(study.fit.variables)
+    found = correlations(study, np.linspace(0, p - 1, min(p, _MOST_IN_HEAT_MAP)).round().astype(np.intp))
+    p_values = found.p_values.to_numpy()
+    stars = np.select([p_values < 0.01, p_values < 0.05], ["**", "*"], "").astype(object)
+    details = np.array([[f"p: {written(value, 'p').replace('<', '&lt;')}" for value in row] for row in p_values])
+    caption = t.sentences(
+        t("The correlation of each pair of variables."),
+        t("One star marks p < 0.05, and two mark p < 0.01.") if has_numbers(found.r) else "",
+        t("{n} evenly spaced variables of {total:,} are drawn.", n=len(found.r), total=p) if len(found.r) < p else "",
+    )
+    title = t("Correlation heat map")
+    return heat_map("correlation_map", title, caption, found.r, t("Correlation"), 1, stars, details, "full")
+
+
+def _eigenvectors(study: Study, work: Working, t: Translator) -> Iterator[Block]:
+    shown = range(max(study.m, min(study.model.rank, _FEWEST_EIGENVECTORS)))
+    yield Heading(t("Eigenvalues and eigenvectors"))
+    yield Paragraph(
+        t(
+            "Each solution of this equation is a component. Its eigenvector e, of length 1, is its direction, and its "
+            "eigenvalue λ is the variance in that direction. Either sign of e is correct, so programs may differ."
+        )
+    )
+    yield formulas.eigen_equation(study)
+    values = study.eigenvalues.to_frame(t("Eigenvalue")).rename_axis(t("Component"))
+    yield Tabular("step_eigenvalues", t("Eigenvalues"), values, digits(values.iat[0, 0]), size="half")
+    vectors = _by_variable(study, t, pd.DataFrame(study.vectors_on(shown), columns=study.names(shown)))
+    yield Tabular("step_eigenvectors", t("Eigenvectors"), vectors, ".4f", size="half")
+
+
+def _contributions(study: Study, work: Working, t: Translator) -> Iterator[Block]:
+    yield Heading(t("Contribution and cumulative contribution"))
+    yield Paragraph(
+        t("A contribution is an eigenvalue’s part of the total. Their running sum is the cumulative contribution.")
+    )
+    yield formulas.contribution(study)
+    table = variance_table(study, t)
+    formats = dict.fromkeys(table.frame, ".2%") | {t("Eigenvalue"): digits(study.model.eigenvalues[0])}
+    yield replace(table, key="step_contributions", formats=formats, size="half")
+    yield replace(cumulative_plot(study, t), key="step_cumulative", height=300)
+
+
+def _kept(study: Study, work: Working, t: Translator) -> Iterator[Block]:
+    m, cumulative = study.m, study.model.cumulative
+    yield Heading(t("Choose m, the number of components"))
+    if study[settings.COMPONENTS]:
+        yield Paragraph(
+            t("m = {m} was set directly. Its cumulative contribution is {share:.2%}.", m=m, share=cumulative[m - 1])
+        )
+        return
+    rule = t(
+        "The cumulative contribution first reaches the threshold of {threshold:g}% at m = {m}, with {share:.2%}.",
+        threshold=study[settings.THRESHOLD] * 100,
+        m=m,
+        share=cumulative[m - 1],
+    )
+    yield Paragraph(t.sentences(rule, t("One fewer would give {share:.2%}.", share=cumulative[m - 2]) if m > 1 else ""))
+
+
+def _loadings(study: Study, work: Working, t: Translator) -> Iterator[Block]:
+    yield Heading(t("Loadings"))
+    yield Paragraph(
+        t.sentences(
+            t("Loading = eigenvector × √eigenvalue."),
+            t("It is the correlation of the variable with the component.")
+            if study.model.scaling == "standardize"
+            else "",
+            t("For {name} on {component}:", name=study.fit.variables[0], component=study.names([0])[0]),
+        )
+    )
+    yield formulas.loading(study)
+    roots = np.sqrt(study.model.eigenvalues[: study.m])
+    loadings, coefficients = study.loadings, study.eigenvectors / roots
+    note = t("Loadings say what a component means. SPSS calls this table the component matrix.")
+    yield Tabular("step_loadings", t("Loadings"), _by_variable(study, t, loadings), digits(roots[0]), note, "half")
+    note = t("Score coefficient = eigenvector ÷ √eigenvalue. These weights give scores of variance 1, as in SPSS.")
+    formats = {name: digits(1 / root) for name, root in zip(coefficients, roots, strict=True)}
+    yield Tabular(
+        "step_coefficients", t("Score coefficients"), _by_variable(study, t, coefficients), formats, note, "half"
+    )
+
+
+def _formulas(study: Study, work: Working, t: Translator) -> Iterator[Block]:
+    count, p = work.coefficients.shape[1], len(study.fit.variables)
+    yield Heading(t("Each component’s formula"))
+    yield Paragraph(
+        t.sentences(
+            t("The weights are the score coefficients.")
+            if study[settings.CONVENTION] == "spss"
+            else t("The weights are the eigenvectors, not the loadings."),
+            t("They multiply the standardised values x*.")
+            if study.model.scaling == "standardize"
+            else t("They multiply the prepared values x*."),
+            t("Only the start is written out here; the tables above hold every weight.")
+            if count < study.m or p > formulas.MOST_TERMS
+            else "",
+        )
+    )
+    for k in range(count):
+        yield formulas.component(work, k)
+
+
+def _scores(study: Study, work: Working, t: Translator) -> Iterator[Block]:
+    rows, kept = study.fit.rows, range(study.m)
+    yield Heading(t("Scores"))
+    yield Paragraph(t("Put a row’s values into a formula to get its score. For row “{row}”:", row=str(rows.names[0])))
+    yield formulas.first_score(work, t)
+
+    def part(at: slice) -> pd.DataFrame:
+        return pd.DataFrame(study.scores_on(kept, rows.x[at]), rows.names[at], study.names(), copy=False)
+
+    table = corner_of("step_scores", t("Scores"), part, (len(rows.x), study.m), _row_heading(study, t))
+    yield replace(table, formats=dict(zip(study.names(), formulas.score_formats(study, kept), strict=True)))
+
+
+def _turning_line(study: Study, t: Translator) -> Iterator[Block]:
+    rows, model, variables = study.fit.rows, study.model, study.fit.variables
+    asked = variables.get_indexer([study[LINE_X] or "", study[LINE_Y] or ""]).tolist()
+    leading = np.argsort(-np.abs(model.vectors(1)[:, 0]), kind="stable")[:2].tolist()
+    x = asked[0] if asked[0] >= 0 else next(j for j in leading if j != asked[1])
+    at = np.array([x, next(j for j in (asked[1], *leading) if j not in (-1, x))])
+    names = variables[at]
+    offered = {name: name for name in (*variables[:_MOST_OFFERED], *names)}
+    others = {name: name for name in offered if name != names[0]}
+    yield Controls([Choice(LINE_X.key, t("Across"), offered, names[0]), Choice(LINE_Y.key, t("Up"), others, names[1])])
+    n = len(rows.x)
+    drawn = np.sort(np.random.default_rng(0).choice(n, min(n, _MOST_POINTS), replace=False))
+    points = (rows.x[np.ix_(drawn, at)] - model.center[at]) / model.scale[at]
+    yield turning_line(pd.DataFrame(points, rows.names[drawn], names), decomposed_matrix(study, at).to_numpy(), n, t)
+
+
+SECTION = Section("steps", Message("Steps"), "method", build, (LINE_X, LINE_Y))

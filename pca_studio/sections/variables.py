@@ -1,4 +1,74 @@
-from pca_studio.locale import Message
-from pca_studio.sections.section import Section
+"""The variables: how they relate to the components, how well these show them, and which make up each."""
 
-SECTION = Section("variables", Message("Variables"), "meaning", lambda study, t: iter(()))
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pca_studio import settings
+from pca_studio.analyses.quality import variable_quality
+from pca_studio.analyses.spectra import spectrum
+from pca_studio.blocks import Block, Paragraph, Tabular
+from pca_studio.charts.plane import axes
+from pca_studio.charts.shares import share_bars
+from pca_studio.charts.variables import correlation_circle, loading_curves, loading_heat_map
+from pca_studio.controls import Controls, Number
+from pca_studio.locale import Message, Translator
+from pca_studio.sections import common
+from pca_studio.sections.section import Section
+from pca_studio.study import Study
+
+_WELL_SHOWN = 0.5
+
+
+def build(study: Study, t: Translator) -> Iterator[Block]:
+    variables, quality = study.fit.variables, variable_quality(study)
+    controls = common.axis_controls(study, t)
+    if len(variables) > settings.ARROWS.default:
+        controls.append(Number(settings.ARROWS.key, t("Arrows"), study[settings.ARROWS], 1, 100))
+    yield Controls(controls)
+    yield Paragraph(_finding(study.communalities, t), "finding")
+    if found := spectrum(variables):
+        yield loading_curves(study, t, found)
+    yield correlation_circle(study, t)
+    yield loading_heat_map(study, t)
+    shown = axes(study)
+    for key, k in zip(("variable_shares_across", "variable_shares_up"), shown, strict=False):
+        bars = share_bars(key, study.names([k])[0], np.square(study.vectors_on([k])[:, 0]), variables, t)
+        yield replace(bars, height=min(380, 150 + 26 * len(variables)))
+    yield Tabular(
+        "variable_cos2",
+        t("cos² of the variables"),
+        quality.cos2.assign(**{t("Together"): study.communalities}).rename_axis(t("Variable")),
+        ".3f",
+        t("The part of a variable’s variance that each component shows. Together they are its communality."),
+        "half",
+    )
+    yield Tabular(
+        "variable_shares",
+        t("Shares of the variables"),
+        quality.shares.rename_axis(t("Variable")),
+        ".2%" if len(variables) < 1000 else ".4%",
+        t("The part of a component’s variance that each variable supplies. Each column adds up to 100%."),
+        "half",
+    )
+
+
+def _finding(kept: "pd.Series[float]", t: Translator) -> str:
+    if kept.min() > 0.9995:
+        return t("The kept components show every variable in full.")
+    return t(
+        "The kept components show {good:,} of {total:,} variables well (cos² of at least {level}): "
+        "{best} best ({high:.2f}) and {worst} least ({low:.2f}).",
+        good=int((kept >= _WELL_SHOWN).sum()),
+        total=len(kept),
+        level=_WELL_SHOWN,
+        best=kept.idxmax(),
+        high=kept.max(),
+        worst=kept.idxmin(),
+        low=kept.min(),
+    )
+
+
+SECTION = Section("variables", Message("Variables"), "meaning", build)

@@ -1,0 +1,183 @@
+"""The supplementary values, from the main file or a second one, prepared with the active data's own statistics."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from pca_core import projection
+from pca_core.arrays import Floats, Mask
+from pca_studio import settings, tables
+from pca_studio.fit import Fit
+from pca_studio.locale import Message
+from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.recipe import FrozenMap, Setting, choice
+from pca_studio.source import fit_key, removal
+from pca_studio.study import Study
+from pca_studio.subset import positions, take
+from pca_studio.tables import Table
+
+T = TypeVar("T")
+TRANSFORMED = choice("transform_supplementary", "auto", "all", "none")
+MOST_LEVELS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """What one file gives: rows ready for the model, or columns on the active rows."""
+
+    values: pd.DataFrame = field(default_factory=pd.DataFrame)
+    categories: pd.DataFrame = field(default_factory=pd.DataFrame)
+    notices: tuple[Notice, ...] = ()
+    refusal: Notice | None = None
+
+
+def kept(study: Study, compute: Callable[..., T], *arguments: Hashable) -> T:
+    """`compute(study, *arguments)`, kept for as long as the fit and the second files stay the same."""
+    chosen = study[settings.NEW_ROWS], study[settings.NEW_VARIABLES], study[TRANSFORMED]
+    return study.source.cached((fit_key(study.recipe), chosen, compute, arguments), lambda: compute(study, *arguments))
+
+
+def row_parts(study: Study) -> list[Part]:
+    return [kept(study, _marked_rows), kept(study, _attached, settings.NEW_ROWS, _new_rows)]
+
+
+def column_parts(study: Study) -> list[Part]:
+    return [kept(study, _marked_columns), kept(study, _attached, settings.NEW_VARIABLES, _new_columns)]
+
+
+def marked_columns(fit: Fit) -> list[str]:
+    return [name for name, role in fit.roles.items() if role == "supplementary"]
+
+
+def _attached(study: Study, setting: Setting[FrozenMap | None], use: Callable[[Study, Table], Part]) -> Part:
+    told: tuple[Notice, ...] = ()
+    try:
+        if (table := study.source.attached(study.recipe, setting)) is None:
+            return Part()
+        told = table.notices
+        part = use(study, table)
+        return replace(part, notices=(*told, *part.notices))
+    except InputError as error:
+        return Part(notices=told, refusal=replace(error.notice, fixes=error.notice.fixes or (removal(setting),)))
+
+
+def _marked_rows(study: Study) -> Part:
+    table, active = study.table, study.fit.observed
+    if active is None or not len(at := active.supplementary):
+        return Part()
+    try:
+        return _prepared_rows(study, replace(table, numbers=table.numbers.iloc[at], row_names=table.row_names[at]))
+    except InputError as error:
+        return Part(refusal=error.notice)
+
+
+def _new_rows(study: Study, table: Table) -> Part:
+    inputs = study.fit.rows.inputs
+    if not inputs.isin(table.numbers.columns).all() and inputs.isin(table.row_names.astype(str)).all():
+        swap = Fix(
+            Message("Swap rows and columns"), {settings.NEW_ROWS.key: {"transpose": not table.options.transpose}}
+        )
+        raise InputError("new_rows_sideways", Message("The file of new rows has the variables as its rows."), [swap])
+    # A new row must not be mistaken for, or light up with, a row of the main file.
+    names = table.row_names.astype(str)
+    taken = names.isin(study.table.row_names[positions(study.table.row_names, names)].astype(str))
+    part = _prepared_rows(study, replace(table, row_names=names.where(~taken, names + "*")))
+    starred = Notice("new_rows_starred", Message("A star marks a new row whose name the main file also has."))
+    return replace(part, notices=(*part.notices, starred)) if taken.any() else part
+
+
+def _prepared_rows(study: Study, table: Table) -> Part:
+    ready = pd.DataFrame(study.ready(table), table.row_names.astype(str), study.fit.variables, copy=False)
+    gaps = np.isnan(take(table, np.arange(len(ready)), study.fit.variables))
+    empty, told = gaps.all(axis=1), []
+    if (filled := gaps.any(axis=1) & ~empty).any():
+        message = Message(
+            "Gaps in these supplementary rows are filled as in the active rows: {names}.",
+            names=ready.index[filled].tolist(),
+        )
+        told.append(Notice("supplementary_filled", message, level="warning"))
+    if empty.any():
+        message = Message("Supplementary rows without values are left out: {names}.", names=ready.index[empty].tolist())
+        told.append(Notice("supplementary_empty", message, level="warning"))
+        ready = ready[~empty]
+    return Part(ready, notices=tuple(told))
+
+
+def _marked_columns(study: Study) -> Part:
+    names = marked_columns(study.fit)
+    if study.fit.observed is None:
+        return Part(study.table.numbers[study.table.values.columns.intersection(names)])
+    return _prepared_columns(study, study.table, names) if names else Part()
+
+
+def _new_columns(study: Study, other: Table) -> Part:
+    own = study.table
+    # The active variables play no part in the join, which would copy them.
+    roles = {name: role for name, role in own.roles.items() if not role == study.fit.roles[name] == "variable"}
+    numbers = own.numbers[own.numbers.columns.intersection(list(roles))]
+    try:
+        joined = tables.join_annotations(replace(own, numbers=numbers, roles=roles, notices=(), annotations=()), other)
+    except InputError:
+        if len(other.row_names) != len(own.row_names) or None not in (own.label, other.label):
+            raise
+        message = Message("There are no row names to match by, so the new variables are taken in row order.")
+        names = [name for name, role in other.roles.items() if role == "variable"]
+        part = _prepared_columns(study, other, names)
+        by_order = Notice("matched_by_order", message, (removal(settings.NEW_VARIABLES),), "warning")
+        return replace(part, notices=(by_order, *part.notices))
+    categories = [name for name, role in joined.roles.items() if role == "category" and name not in roles]
+    part = _prepared_columns(study, joined, [*joined.annotations, *categories])
+    repeated = {notice.code for notice in other.notices}
+    return replace(part, notices=(*(notice for notice in joined.notices if notice.code not in repeated), *part.notices))
+
+
+def _prepared_columns(study: Study, table: Table, names: Sequence[str]) -> Part:
+    at = study.fit.rows.positions
+    categories = {name: table.text(name).array[at] for name in names if _is_category(table, name)}
+    numeric = pd.Index([name for name in names if name not in categories], dtype="str")
+    values, told = _transformed(study, take(table, at, numeric), numeric)
+    if many := [name for name, levels in categories.items() if len(levels.unique()) > MOST_LEVELS]:
+        message = Message("Categories with over {n} levels are left out: {names}.", n=MOST_LEVELS, names=many)
+        told.append(Notice("supplementary_levels", message))
+    frame = pd.DataFrame(values, columns=numeric, copy=False)
+    return Part(frame, pd.DataFrame(categories).drop(columns=many), tuple(told))
+
+
+def _is_category(table: Table, name: str) -> bool:
+    return name in table.texts.columns or table.roles[name] == "category"
+
+
+def _transformed(study: Study, values: Floats, names: pd.Index) -> tuple[Floats, list[Notice]]:
+    """A further gene or wavelength takes the active variables' transform; an age or an octane number must not."""
+    transform, raw, asked = study.fit.rows.pipeline.transform, study.fit.rows.raw, study[TRANSFORMED]
+    if transform.name == "none" or not len(names):
+        return values, []
+    possible = projection.can_transform(transform, values)
+    chosen = possible & (asked != "none")
+    if asked == "auto" and transform.name not in ("log", "log1p"):
+        chosen &= _within_range(values, raw)
+    values = values.copy()
+    values[:, chosen] = projection.transformed_beside(transform, values[:, chosen], raw)
+
+    told = []
+    if chosen.any():
+        message = Message(
+            "These supplementary variables are transformed as the active ones are: {names}.",
+            names=names[chosen].tolist(),
+        )
+        fix = Fix(Message("Use them as they are"), {TRANSFORMED.key: "none"})
+        told.append(Notice("supplementary_transformed", message, (fix,)))
+    if not chosen.all():
+        message = Message("These supplementary variables are not transformed: {names}.", names=names[~chosen].tolist())
+        fixes = (Fix(Message("Transform them too"), {TRANSFORMED.key: "all"}),) if (possible & ~chosen).any() else ()
+        told.append(Notice("supplementary_untransformed", message, fixes))
+    return values, told
+
+
+def _within_range(values: Floats, raw: Floats) -> Mask:
+    """Whether most of a column's values lie between their row's least and greatest active value."""
+    inside = (values >= np.fmin.reduce(raw, axis=1)[:, None]) & (values <= np.fmax.reduce(raw, axis=1)[:, None])
+    return 2 * inside.sum(axis=0) >= np.isfinite(values).sum(axis=0)
