@@ -12,7 +12,8 @@ from pca_core import associations
 from pca_core.arrays import Floats, Indices
 from pca_core.permanova import NoReplicates, Permanova, permanova
 from pca_studio import recipe, settings
-from pca_studio.analyses import columns, supplementary
+from pca_studio.analyses import columns
+from pca_studio.analyses.supplementary_data import marked_columns
 from pca_studio.fit import Fit
 from pca_studio.locale import Message, Translator
 from pca_studio.notices import InputError, Notice
@@ -103,7 +104,7 @@ def _numeric_annotations(study: Study) -> dict[str, Floats]:
     """Supplementary numbers, and those that reading set aside unasked, such as a run order."""
     table, roles, chosen = study.table, study.fit.roles, study[settings.ROLES]
     aside = [name for name, role in table.roles.items() if role == "ignored" == roles[name] and name not in chosen]
-    names = [*supplementary.marked_columns(study.fit), *aside]
+    names = [*marked_columns(study.fit), *aside]
     return {name: columns.number(study, name) for name in names if name in table.numbers.columns}
 
 

@@ -53,7 +53,7 @@ def outliers(study: Study, level: float | None = None, new_rows: Data | None = N
     level = float((study if level is None else study.changed(outlier_level=level))[LEVEL])
     names, limits = study.fit.rows.names, core.limits(study.model, study.m, level)
     if new_rows is None:
-        new = pd.concat(supplementary._ready_rows(study) or [pd.DataFrame(np.empty((0, len(study.fit.variables))))])
+        new = supplementary.ready_rows(study)
     else:
         table = as_table(new_rows, read_side_table)
         new = pd.DataFrame(study.ready(table), table.row_names)
