@@ -15,6 +15,10 @@ _MOST_NOTES = 30
 _MOST_QUOTED = 1000
 
 
+def tidy_texts(grid: Grid) -> None:
+    grid.texts = {column: as_cells(tidy(cells.tolist())) for column, cells in grid.texts.items()}
+
+
 def parse_late_numbers(grid: Grid, code_columns: Sequence[int], mark: str) -> None:
     """Columns kept as text may be codes such as 007, or numbers that began with many words."""
     for column, cells in list(grid.texts.items()):
@@ -46,10 +50,10 @@ def settle_text_columns(grid: Grid, names: list[str]) -> None:
         numbers = values[~np.isnan(values)]
         is_id = names[column] in vocabulary.IDENTIFIER or (not column and not names[column] and any(names))
         if words[column] > len(numbers) or (is_id and not (numbers % 1).any()):
-            grid.texts[column] = grid.column_text(column)
+            grid.texts[column] = as_cells(tidy(grid.column_text(column)))
             grid.values[:, column] = np.nan
     grid.odd = grid.odd[~np.isin(grid.odd["column"], list(grid.texts))]
-    grid.texts = {column: as_cells(tidy(grid.texts[column])) for column in sorted(grid.texts)}
+    grid.texts = dict(sorted(grid.texts.items()))
 
 
 def numeric_columns(grid: Grid) -> Mask:
@@ -158,8 +162,8 @@ def _is_ragged_note(grid: Grid, row: int) -> bool:
 
 def _first_words(grid: Grid, row: int) -> str:
     for cells in grid.texts.values():
-        if cells[row].strip():
-            return tidy([cells[row]])[0][:40]
+        if cells[row]:
+            return cells[row][:40]
     return next((cell for cell in tidy(grid.row_text(row)) if cell), "")[:40]
 
 

@@ -74,7 +74,7 @@ def _columns_with(grid: Grid, style: Style) -> list[int]:
 
 def _proves_point(values: Floats, grid: Grid) -> bool:
     """Whether a fraction was read that a thousands mark could not have produced."""
-    with np.errstate(invalid="ignore"):
+    with np.errstate(all="ignore"):
         size = np.abs(values[:10_000])
         telling = (size % 1 > 0) & ((size < 1) | (size > 1000) | (size.round(3) != size))
     odd = grid.odd[grid.odd["row"] < len(size)]

@@ -27,6 +27,9 @@ def header_names(layout: Layout) -> tuple[list[str], list[Notice]]:
         return without_units, [
             Notice("unit_row", Message("Row {row} holds units and was skipped.", row=last), fixes[1:])
         ]
+    if len(rows) == 2 and len(set(rows[0])) == layout.width and all(rows[0]) and len(set(rows[1])) < layout.width:
+        message = Message("Row {row} describes the columns and was skipped.", row=last)
+        return rows[0], [Notice("describing_row", message, fixes[1:])]
     message = Message("Rows {first} to {last} were joined to name the columns.", first=first, last=last)
     return names, [Notice("joined_header", message, fixes)]
 

@@ -18,7 +18,7 @@ from pca_studio.tables.spelling import Style, mark_shown, parse, tidy
 HEAD_ROWS = 100
 _LEFT, _RIGHT = 60, 20  # of a wide table, only this many columns at each end are examined
 _VOTERS = 300
-_CODE = re.compile(r"\s*(0\d+|\d{16,})\s*")  # digits that a float would not give back
+_CODE = re.compile(r"0\d+|\d{16,}")
 
 Merge = tuple[tuple[int, int], tuple[int, int]]
 
@@ -155,6 +155,13 @@ class _Head:
         if self.filled[row].sum() == 1 and self.used.sum() > 2:
             return False
         ragged = len(self.rows[row]) < 0.6 * len(self.rows[int(np.argmax(self.typical))])
+        if (
+            self.numbers[row]
+            and row
+            and self.words[row - 1] == self.numeric.sum()
+            and self.filled[row, self.used].all()
+        ):
+            return False  # data with a stray word, under a full header
         return bool(self.words[row] >= max(1, self.numbers[row]) and not ragged)
 
 
@@ -236,7 +243,9 @@ def _lacks_corner(names: list[str], body: list[list[str]], length: int) -> bool:
 
 
 def _holds_codes(cells: list[str]) -> bool:
-    return any(map(_CODE.fullmatch, cells)) and all(cell.strip().isdigit() for cell in cells if cell)
+    """Digits of one length that a number would not give back: 007, or an 18-digit id."""
+    filled = [cell.strip() for cell in cells if cell]
+    return len(set(map(len, filled))) == 1 and all(map(str.isdigit, filled)) and any(map(_CODE.fullmatch, filled))
 
 
 def _spread_merged(header: list[list[str]], top: int, merges: Sequence[Merge]) -> None:

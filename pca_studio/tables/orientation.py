@@ -49,7 +49,7 @@ class Sideways:
             return "none"
         step = len(grid.values) // _SAMPLE + 1
         if self.label in grid.texts:
-            labels = tidy(grid.texts[self.label][::step])
+            labels = grid.texts[self.label][::step].tolist()
         else:
             labels = [f"{value:g}" for value in grid.values[::step, self.label]]
         if len(set(labels)) < 0.7 * len(labels) or labels[0] == heads[0]:  # the latter is a square matrix
@@ -62,10 +62,19 @@ class Sideways:
             return any(corner in words for corner in self.corners)
 
         groups = [
-            name in vocabulary.GROUP or (alike and (bool(name) or bool(_key(row))))
+            bool(name or _key(row))
             for name, row in self.annotations
-            if self.named_by_one_row and 1 < len(set(row)) <= max(2, len(row) / 2)
+            if alike
+            and self.named_by_one_row
+            and name not in vocabulary.COLUMN_DETAIL
+            and 1 < len(set(row)) <= 0.7 * len(row)
         ]
+        unnamed_groups = bool(groups)
+        if self.label in grid.texts:
+            for row in (0, 1, -1):
+                codes = grid.values[row, self.samples]
+                coded = (codes == np.floor(codes)).all() and 1 < len(set(codes)) <= len(codes) / 2
+                groups.append(bool(coded and grid.texts[self.label][row] in vocabulary.GROUP))
         features = corner_in(vocabulary.FEATURE) or _mostly(labels, vocabulary.FEATURE_ID)
         samples = _mostly(heads, vocabulary.SAMPLE_ID) and not _mostly(labels, vocabulary.SAMPLE_ID)
         spectra = corner_in(vocabulary.SPECTRAL_AXIS) and len(grid.values) >= 10 and all(map(is_number, labels))
@@ -77,7 +86,9 @@ class Sideways:
         if units and row_spread > 2 and alike and not any(head.endswith((")", "）")) for head in heads):
             return "clear"
         periods = all(head[:4].isdigit() for head in heads)
-        return "some" if features or groups or (row_spread > 2 and column_spread < 0.7 and not periods) else "none"
+        return (
+            "some" if features or unnamed_groups or (row_spread > 2 and column_spread < 0.7 and not periods) else "none"
+        )
 
     def transposed(self) -> tuple[Grid, list[str], list[Notice]]:
         grid = self.grid

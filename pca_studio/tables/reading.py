@@ -73,6 +73,7 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
     names, header_notices = header_names(layout)
     shown = [name or str(j + 1) for j, name in enumerate(names)]
     grid, mark, mark_notices = read_numbers(source.read, shown, options.decimal, layout.mark, options.delimiter)
+    cleaning.tidy_texts(grid)
     cleaning.parse_late_numbers(grid, layout.code_columns, mark)
     cleaning.mark_infinities(grid)
     notices = [*source.notices, *layout.notices, *mark_notices, *cleaning.spelling_notices(grid, shown)]

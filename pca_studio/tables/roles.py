@@ -48,6 +48,8 @@ class Guess:
 def guess_roles(columns: Columns, labelled: bool, side: bool) -> Guess:
     """`labelled`: the rows have names already. `side`: a second file, whose columns may well be constant."""
     kinds = _numeric_kinds(columns, side)
+    for name in [name for name in columns.numeric if name in columns.texts and name not in kinds]:
+        del columns.texts[name]  # a measurement with leading zeros
     for name, cells in columns.texts.items():
         kinds.setdefault(name, _text_kind(cells))
     n = len(columns.values)
@@ -107,28 +109,30 @@ def _whole_number_kind(columns: Columns, j: int, calendar: bool) -> Kind | None:
         return None
     n, low, high = len(values), values.min(), values.max()
     first, last, unnamed = name == columns.names[0], name == columns.names[-1], name in columns.unnamed
+    padded = name in columns.texts and name in columns.names[:2]
     if (name in vocabulary.YEAR and (high <= 2200)) or (name in vocabulary.PERIOD and 1900 <= low <= high <= 2100):
         return "year"
     if (name in vocabulary.DATE and low > 10_000) or (name in vocabulary.PERIOD and _are_dates(values)):
         return "date"
     if (name in vocabulary.SEASON and high <= 12) or (calendar and name in vocabulary.DAY and high <= 31):
-        return "code"
-    if name in vocabulary.IDENTIFIER or (name in columns.texts and name not in vocabulary.MEASUREMENT):
+        return "code" if _count_levels(values) < n else "date"
+    if name in vocabulary.IDENTIFIER or (padded and name not in vocabulary.MEASUREMENT):
         return "id"
     steps = np.diff(values)
     counts_up = n >= 3 and bool((steps == 1).all())
     if first and unnamed and len(columns.unnamed) < len(columns.names) and _count_levels(values) == n:
         return "id"  # row names under a blank corner
-    if name in vocabulary.GROUP and _count_levels(values) <= min(_MOST_CODES, n / 2):
-        return "code"
+    levels = _count_levels(values)
+    if (
+        name in vocabulary.GROUP
+        and levels <= min(_MOST_CODES, n / 2)
+        and (levels <= 6 or low <= 1 and high <= 1.2 * levels)
+    ):
+        return "code"  # but "Species" may count them
     if name in vocabulary.COUNTER or name in vocabulary.GROUP:
         # "Price index" and "NO" are measurements unless they count the rows.
-        rising = first and n >= 5 and bool((steps >= 0).all()) and " " not in name
-        if (
-            counts_up
-            or rising
-            or (first and " " not in name and name != "NO" and n >= 5 and _count_levels(values) == n)
-        ):
+        leading = first and n >= 5 and " " not in name and name != "NO" and name not in vocabulary.GROUP
+        if counts_up or rising or (leading and levels == n):
             return "id"
     measured = name in vocabulary.MEASUREMENT and not unnamed
     if counts_up and low <= 1 and n >= 5:

@@ -89,6 +89,7 @@ COMMENT = re.compile(r'\s*"?([#!]|//)')
 # Under the header
 UNIT_NOTE = re.compile(r"[(（]?(单位|units?) ?[:：]", re.I)
 UNIT_HEADING = Words(r"[(（]?(units?|单位|计量单位|einheit|unité)[)）]?")
+COLUMN_DETAIL = Words(r"direction|polarity|sign|scale|measure|role|(data|variable) type|.*(方向|属性|性质)|指标.*")
 UNIT = re.compile(
     r"[(（\[].*[)）\]]|.*[/%‰°℃²³$€£¥].*|[kcmµμnd]?[gmlsLWJV][23]?|ha|t|h|d|min|[kMh]?Pa|pp[mb]|years?|days?|USD|EUR|K|-"
     r"|[十百千万亿]*(元|美元|人|人次|吨|个|户|公顷|亩|公里|千米|平方公里|平方米|立方米|千克|公斤|千瓦时|张|所|家|辆|件|岁|天)"
