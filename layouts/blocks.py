@@ -42,8 +42,9 @@ def components(blocks: Sequence[Block], view: View) -> list[Component]:
     for are_cards, run in groupby(blocks, lambda block: isinstance(block, Figure | Tabular)):
         neighbours = list(run)
         parts = [_component(block, view) for block in neighbours]
-        first = getattr(neighbours[0], "key", None)
-        rendered += [html.Div(parts, className="cards", key=first)] if are_cards else parts
+        # With an id, plots are updated in place, and keep their zoom, when a notice appears above them.
+        first = getattr(neighbours[0], "key", "")
+        rendered += [html.Div(parts, className="cards", id=f"cards-{first}")] if are_cards else parts
     return rendered
 
 
@@ -73,7 +74,9 @@ def _card(block: Figure | Tabular, actions: list[Component], body: Component, no
     head = html.Div([html.H2(block.title, title=block.title), *actions], className="card-head")
     parts = [head, body, *([html.P(note, className="note")] if note else [])]
     kind = "figure" if isinstance(block, Figure) else "table"
-    return html.Div(parts, className=f"card {block.size}", key=block.key, **attributes(**{f"data_{kind}": block.key}))
+    return html.Div(
+        parts, className=f"card {block.size}", id=f"card-{block.key}", **attributes(**{f"data_{kind}": block.key})
+    )
 
 
 def _action(text: str, title: str, command: str, argument: str) -> Component:

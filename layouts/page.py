@@ -92,7 +92,10 @@ def section_page(section: Section, view: View) -> list[Component]:
     except InputError:
         pass  # the section itself says why there is no analysis
     body = components([*blocks, *_question(blocks, t)], view)
-    return [html.Div(top, className="top"), html.Div(body, key=section.key, **attributes(data_shown=section.key))]
+    return [
+        html.Div(top, className="top"),
+        html.Div(body, id=f"section-{section.key}", **attributes(data_shown=section.key)),
+    ]
 
 
 def _question(blocks: Sequence[Block], t: Translator) -> list[Block]:

@@ -3,28 +3,46 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import TypeVar
 
 T = TypeVar("T")
 Listener = Callable[[float], None]
 
-_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+@dataclass
+class _Watch:
+    listener: Listener
+    loops: int = 0  # now running, one inside another
+    done: float = 0.0
+
+
+_watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
 
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
     """Send the progress of this thread's tracked loops, from 0 to 1, to `listener`."""
-    token = _listener.set(listener)
+    token = _watch.set(_Watch(listener))
     try:
         yield
     finally:
-        _listener.reset(token)
+        _watch.reset(token)
 
 
 def tracked(items: Sequence[T]) -> Iterator[T]:
-    """Yield `items`, reporting before each the share that is done."""
-    listener = _listener.get()
-    for done, item in enumerate(items):
-        if listener:
-            listener(done / len(items))
-        yield item
+    """Yield `items`, reporting before each the share that is done of the outermost tracked loop."""
+    watch = _watch.get()
+    if watch is None:
+        yield from items
+        return
+    outermost = not watch.loops
+    watch.loops += 1
+    try:
+        for done, item in enumerate(items):
+            if outermost:
+                watch.done = done / len(items)
+            watch.listener(watch.done)
+            yield item
+    finally:
+        watch.loops -= 1

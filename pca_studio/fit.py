@@ -152,6 +152,14 @@ def _fit_matrix(table: Table, recipe: Recipe) -> Fit:
     return Fit(table, roles, variables, model, (), None)
 
 
+def filled_how(pipeline: Pipeline) -> Message:
+    if pipeline.steps.fill == "mean":
+        return Message("with the column’s mean")
+    if pipeline.filler().rank == 0:
+        return Message("with the column’s mean, since the other columns predict no better")
+    return Message("by regularised iterative PCA")
+
+
 def _preparation_notices(subset: Subset, pipeline: Pipeline, variables: pd.Index) -> Iterator[Notice]:
     steps, model = pipeline.steps, pipeline.model
     if len(pipeline.constant):
@@ -170,7 +178,7 @@ def _preparation_notices(subset: Subset, pipeline: Pipeline, variables: pd.Index
             "{n:,} missing cells are filled {how}. Their rows ({rows:,}) are drawn hollow.",
             cells,
             rows=int(np.count_nonzero(subset.gaps)),
-            how=Message("by regularised iterative PCA") if by_pca else Message("with the column’s mean"),
+            how=filled_how(pipeline),
         )
         other = (
             Fix(Message("Fill with means"), {"missing": "mean"})

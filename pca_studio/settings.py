@@ -13,6 +13,7 @@ READING: tuple[Setting[Any], ...] = (
     DECIMAL := choice("decimal", None, ".", ","),
     TRANSPOSE := flag("transpose", None),
     KEEP_TOTALS := flag("keep_totals", None),
+    KEEP_CODES := flag("keep_codes", None),
     MATRIX := flag("matrix", None),
 )
 ANNOTATIONS = attachment("annotations")

@@ -89,3 +89,10 @@ def test_a_job_reports_progress_until_it_is_cancelled():
             jobs.cancel("tab" if step == 1 else "another tab")
     assert seen == [0, 0.25]
     assert jobs.progress("tab") is None
+
+
+def test_an_inner_loop_does_not_reset_the_progress():
+    jobs = Jobs()
+    with jobs.running("tab"):
+        seen = [jobs.progress("tab") for _ in tracked(range(2)) for _ in tracked(range(2))]
+    assert seen == [0, 0, 0.5, 0.5]
