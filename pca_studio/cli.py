@@ -13,6 +13,9 @@ from typing import Any, NoReturn
 
 from pca_core.progress import listening
 from pca_studio import contents, project, report, resolved, settings
+from pca_studio.analyses.ranking import LOWER_IS_BETTER
+from pca_studio.analyses.regression import TARGET
+from pca_studio.analyses.supplementary import supplementary_rows
 from pca_studio.exports.console import plain_text
 from pca_studio.exports.files import protect
 from pca_studio.exports.style import printable
@@ -86,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--decimal", metavar="MARK", help="a point or a comma")
     add("--transpose", **switch, help="the variables are in rows")
     add("--keep-totals", **switch, help="keep rows that look like totals")
+    add("--keep-codes", **switch, help="read -999 and its like as numbers, not gaps")
     add("--matrix", **switch, help="FILE is a correlation or covariance matrix")
     add("--n", type=int, help="the number of observations behind a matrix")
     return parser
@@ -117,12 +121,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     t = Translator(options.lang)
     try:
         with _progress(t):
-            printed, notices = _run(options, t)
-        for notice in notices:
-            print(_line(notice, t), file=sys.stderr)
+            printed, warnings = _run(options, t)
+        for warning in warnings:
+            print(printable(warning), file=sys.stderr)
         print(printed, flush=True)
     except InputError as error:
-        print(f"pca-report: {_line(error.notice, t, with_choices=True)}", file=sys.stderr)
+        print(f"pca-report: {_refusal(error.notice, t)}", file=sys.stderr)
         return 1
     except BrokenPipeError:  # as under `| head`; Python would complain again when it flushes at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -131,7 +135,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _run(options: argparse.Namespace, t: Translator) -> tuple[str, list[Notice]]:
+def _run(options: argparse.Namespace, t: Translator) -> tuple[str, list[str]]:
     """What to print, and what to warn of."""
     for path in options.output:
         report.kind_of(path, (*report.SUFFIXES, project.SUFFIX))
@@ -140,17 +144,17 @@ def _run(options: argparse.Namespace, t: Translator) -> tuple[str, list[Notice]]
         protect(path, [*filter(None, [options.file, options.settings_from]), *project.inputs(study)])
     keys = options.sections and _split(options.sections, ())
     keys = list(contents.offered()) if keys == ["all"] else keys
-    notices = list(filter(None, [project.difference(study)]))
     if not options.output:
-        found = contents.gather(study, t, keys or ["overview", *contents.worked_on(study)])
-        document = found.document(study, t)
-        return plain_text(document, t), notices
+        added = ["supplementary"] if options.new_rows else []
+        found = contents.gather(study, t, keys or ["overview", *added, *contents.worked_on(study)])
+        return plain_text(found.document(study, t), t), []
+    told = [t(notice.message) for notice in (project.difference(study), *study.notices) if notice]
     for path in options.output:
         if path.suffix.lower() == project.SUFFIX:
             project.save_project(study, path)
-        elif notice := report.write_file(study, path, t, keys or contents.chosen(study)):
-            notices.append(notice)
-    return "\n".join(t("Saved {name}", name=path) for path in options.output), [*study.notices, *notices]
+        else:
+            told += report.write_file(study, path, t, keys or contents.chosen(study))
+    return "\n".join(t("Saved {name}", name=path) for path in options.output), list(dict.fromkeys(told))
 
 
 def _study(options: argparse.Namespace) -> Study:
@@ -171,11 +175,11 @@ def _study(options: argparse.Namespace) -> Study:
     table = study.table
     if options.variables:
         study = study.changed(variables=_split(options.variables, table.roles))
-    lower = _split(options.lower_is_better or [], table.roles)
-    if absent := [name for name in filter(None, [*lower, options.target]) if name not in table.numbers.columns]:
+    if options.lower_is_better:
+        study = study.changed(lower_is_better=_split(options.lower_is_better, table.roles))
+    named = filter(None, [*study[LOWER_IS_BETTER], study[TARGET]])
+    if absent := [name for name in named if name not in table.numbers.columns]:
         raise InputError("unknown_variables", Message("The table has no numeric column named {names}.", names=absent))
-    if lower:
-        study = study.changed(lower_is_better=lower)
     if options.exclude:
         rows = _split(options.exclude, table.row_names)
         if absent := [name for name in rows if not len(positions(table.row_names, [name]))]:
@@ -185,6 +189,8 @@ def _study(options: argparse.Namespace) -> Study:
         study[setting]  # refuses a bad value
     for setting in resolved.attachments():
         study.source.attached(study.recipe, setting)  # the page goes on without a bad second file; a batch must not
+    if options.new_rows:
+        supplementary_rows(study)
     if options.components and options.components > study.model.rank:
         message = Message(
             "{asked} components were asked for, but these data have {rank}.",
@@ -200,12 +206,12 @@ def _split(given: Sequence[str], whole: Any) -> list[str]:
     return [name for text in given for name in ([text] if text in whole else text.split(",")) if name]
 
 
-def _line(notice: Notice, t: Translator, with_choices: bool = False) -> str:
+def _refusal(notice: Notice, t: Translator) -> str:
     """A question's choices become the options that give them."""
     choices = [
         f"{t(fix.label)}: " + " ".join(_option(key, value) for key, value in fix.patch.items())
         for fix in notice.fixes
-        if with_choices and None not in fix.patch.values()
+        if None not in fix.patch.values()
     ]
     if notice.code == "needs_n":
         choices.insert(0, "--n N")

@@ -154,10 +154,16 @@ def _repeats(block: Block, other: Block) -> bool:
         case Tabular(), Tabular():
             return block.key == other.key or _is_within(block, other)
         case Figure(), Figure():
-            return block.key == other.key
+            return block.key == other.key or (block.title == other.title and _drawn(block) == _drawn(other))
         case Paragraph(), Paragraph():
             return block.text == other.text
     return False
+
+
+def _drawn(figure: Figure) -> str:
+    from plotly.io.json import to_json_plotly
+
+    return str(to_json_plotly([figure.caption, figure.traces]))
 
 
 def _is_within(table: Tabular, other: Tabular) -> bool:

@@ -98,7 +98,7 @@ def is_project(path: Path) -> bool:
         return False
 
 
-def write_project(study: Study, file: IO[bytes], section: str = "overview") -> None:
+def write_project(study: Study, file: IO[bytes]) -> None:
     data, name, record = study.source.data, study.source.name or "data.csv", resolved.record(study)
     recipe = merged(study.recipe.values, {DIFFERS_FROM.key: None})
     members: dict[str, Path | Table] = {_member("data", name): data}
@@ -115,7 +115,6 @@ def write_project(study: Study, file: IO[bytes], section: str = "overview") -> N
         "saved_by": resolved.version(),
         "file": next(iter(members)),
         "name": name,
-        "section": section,
         "recipe": recipe,
         "resolved": record,
     }
@@ -147,7 +146,7 @@ def unpack(path: Path, store: Callable[[IO[bytes]], str], study_of: Callable[[St
                 holder["file"] = store(stream)
         study = resolved.held_to(study_of(state), manifest["resolved"])
         if resolved.reproduces(study, manifest["resolved"]):
-            return state | {"recipe": study.recipe.values, "section": str(manifest["section"])}
+            return state | {"recipe": study.recipe.values, "section": "overview"}
         recipe = merged(study.recipe.values, {DIFFERS_FROM.key: str(manifest["saved_by"])})
         return state | {"recipe": recipe, "section": "export"}  # which shows the warning
 

@@ -4,7 +4,6 @@ import io
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +14,7 @@ from pca_studio.exports.document import TEXT_WIDTH_MM, Chapter, Document
 from pca_studio.exports.files import replacing
 from pca_studio.exports.images import damaged, render_offline
 from pca_studio.locale import LANGUAGES, Message, Translator
-from pca_studio.notices import InputError, Notice
+from pca_studio.notices import InputError
 from pca_studio.project import inputs
 from pca_studio.sheets import workbook_tables
 from pca_studio.study import Study
@@ -31,25 +30,23 @@ def save_report(
     """Write a .docx, .html or .xlsx file, by the extension of `path`, in "en" or "zh".
 
     `sections` are keys such as "overview" and "ranking"; by default, those that suit the data and the settings.
-    Figures in a .docx need the `images` extra: without it they are left out, with a warning.
+    Figures in a .docx need the `images` extra. Whatever has to be left out is named in the file and in a warning.
     """
     if language not in LANGUAGES:
         message = Message("The setting “{key}” cannot be {value}.", key="language", value=repr(language))
         raise InputError("bad_setting", message)
     keys = contents.chosen(study) if sections is None else contents.REPORT_SECTIONS.parse(sections)
-    if notice := write_file(study, Path(path), Translator(language), keys):
-        warnings.warn(str(notice), stacklevel=2)
+    for omission in write_file(study, Path(path), Translator(language), keys):
+        warnings.warn(omission, stacklevel=2)
 
 
-def write_file(study: Study, path: Path, t: Translator, keys: Sequence[str]) -> Notice | None:
-    """Gives a notice if the figures had to be left out."""
+def write_file(study: Study, path: Path, t: Translator, keys: Sequence[str]) -> list[str]:
+    """Gives what had to be left out, and why."""
     suffix = kind_of(path, SUFFIXES)
     with replacing(path, inputs(study)) as draft, draft.open("wb") as file:
         report = Report(study, t, keys)
-        if suffix == ".docx":
-            return report.write_word_offline(file)
-        (report.write_html if suffix == ".html" else report.write_workbook)(file)
-    return None
+        {".docx": report.write_word_offline, ".html": report.write_html, ".xlsx": report.write_workbook}[suffix](file)
+    return report.contents.left_out
 
 
 def kind_of(path: Path, suffixes: Sequence[str]) -> str:
@@ -101,17 +98,16 @@ class Report:
             pictures[figure.key] = (png, _FIGURE_MM[figure.size])
         write_word(document, pictures, self.t, file)
 
-    def write_word_offline(self, file: IO[bytes]) -> Notice | None:
-        plots, notice = self.plots(), None
+    def write_word_offline(self, file: IO[bytes]) -> None:
+        plots = self.plots()
         try:
             images = dict(zip(plots, render_offline(list(plots.values()), DPI), strict=True))
         except InputError as error:
             message = Message("The figures ({n}) were left out. {why}", n=len(plots), why=error.notice.message)
-            images, notice = {}, replace(error.notice, message=message)
+            images = {}
             self.contents.left_out.append(self.t(message))
             self.contents.chapters = [
                 Chapter(chapter.title, [block for block in chapter.blocks if not isinstance(block, Figure)])
                 for chapter in self.contents.chapters
             ]
         self.write_word(file, images)
-        return notice

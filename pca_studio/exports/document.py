@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,13 +17,14 @@ from pca_studio.exports.markup import corner_note
 from pca_studio.exports.style import printable
 from pca_studio.locale import Translator
 
+T = TypeVar("T")
 Content = Heading | Paragraph | Tabular | Figure | Formula | Code
 
 TEXT_WIDTH_MM = 160  # of A4 with margins of 25 mm
 TABLE_POINTS = 9
 TABLE_EMS = TEXT_WIDTH_MM / 25.4 * 72 / TABLE_POINTS
 TEXT_INDENT_EMS = 0.8  # keeps a text column clear of the numbers before it
-_PADDING_EMS, _WRAPS_AT_EMS = 1.2, 13
+_PADDING_EMS, _WRAPS_AT_EMS = 1.2, 10
 _MOST_PARTS, _MOST_COLUMNS = 4, 60
 
 
@@ -38,7 +40,7 @@ class Document:
     subtitle: str
     chapters: Sequence[Chapter]
 
-    def all(self, kind: type) -> list:
+    def all(self, kind: type[T]) -> list[T]:
         return [block for chapter in self.chapters for block in chapter.blocks if isinstance(block, kind)]
 
 

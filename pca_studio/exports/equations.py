@@ -20,7 +20,28 @@ def equation_lines(formula: Formula, ems: float) -> list[str]:
 
 
 def _math(terms: Sequence[Term]) -> str:
-    return "".join(map(_term, terms))
+    """A pair of brackets becomes one element, which takes the closing bracket's scripts, as in (x − y)²."""
+    open_groups = [""]
+    for term in terms:
+        closing = Symbol(term) if term == ")" else term
+        if term == "(":
+            open_groups.append("")
+        elif isinstance(closing, Symbol) and closing.name == ")" and len(open_groups) > 1:
+            inner = open_groups.pop()
+            open_groups[-1] += _scripted(f"<m:d><m:e>{inner}</m:e></m:d>", closing)
+        else:
+            open_groups[-1] += _term(term)
+    return _term("(").join(open_groups)
+
+
+def _scripted(base: str, symbol: Symbol) -> str:
+    tag = "m:s" + "Sub" * bool(symbol.sub) + "Sup" * bool(symbol.sup)
+    scripts = "".join(
+        f"<m:{place}>{_term(Symbol(text) if text.isalpha() else text)}</m:{place}>"
+        for place, text in (("sub", symbol.sub), ("sup", symbol.sup))
+        if text
+    )
+    return f"<{tag}><m:e>{base}</m:e>{scripts}</{tag}>" if scripts else base
 
 
 def _run(text: str, properties: str = "") -> str:
@@ -29,15 +50,10 @@ def _run(text: str, properties: str = "") -> str:
 
 def _term(term: Term) -> str:
     match term:
-        case Symbol(name, sub, sup):
-            tag = "m:s" + "Sub" * bool(sub) + "Sup" * bool(sup)
-            scripts = "".join(
-                f"<m:{place}>{_term(Symbol(text) if text.isalpha() else text)}</m:{place}>"
-                for place, text in (("sub", sub), ("sup", sup))
-                if text
-            )
-            base = _run(name) if len(name) == 1 else _term(Words(name))
-            return f"<{tag}><m:e>{base}</m:e>{scripts}</{tag}>" if scripts else base
+        case Symbol(name):
+            return _scripted(_term(name) if name == ")" else _run(name), term)
+        case "(" | ")":  # its partner is on another line
+            return _term(Words(term))
         case Words(text):
             return _run(text, "<m:nor/>")
         case Fraction(above, below):

@@ -58,6 +58,10 @@ def write_word(document: Document, pictures: Mapping[str, Picture], t: Translato
 def _blank(title: str, t: Translator) -> Any:
     word = docx.Document()
     word.styles.element[:] = _elements(styles(t.language))
+    for relationships in (word.part.rels, word.part.package.rels):  # the template's leftovers of its own styles
+        for key, relationship in list(relationships.items()):
+            if relationship.reltype.endswith(("/stylesWithEffects", "/numbering", "/thumbnail")):
+                del relationships[key]
     page = word.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm((210 - TEXT_WIDTH_MM) / 2)
@@ -135,7 +139,7 @@ def _table(table: Tabular, part: Part, ends_with_note: bool) -> str:
     rule = '<w:{} w:val="single" w:sz="{}" w:space="0" w:color="000000"/>'.format
 
     def row(values: Any, head: bool, with_next: bool) -> str:
-        cells = []
+        cells: list[str] = []
         for value, number_format, width in zip(values, formats, widths, strict=True):
             text = _run(value) if head else _run(written(value, number_format), is_bold(table, value, number_format))
             layout = "<w:keepNext/>" * with_next + (right if number_format else indent * bool(cells))

@@ -68,7 +68,7 @@ def write_workbook(tables: Sequence[Tabular], t: Translator, file: IO[bytes]) ->
             # Some readers refuse Zip64, so it is kept for sheets that may pass 2 GB.
             with full.open(name, "w", force_zip64=sheet.frame.size > 25_000_000) as target:
                 target.write(re.sub("<dimension [^>]*>", extent, head).encode())
-                for rows in _rows(sheet.frame, [column.xf_index for column in columns]):
+                for rows in _rows(sheet.frame, columns):
                     target.write(rows.encode())
                 target.write((end + tail).encode())
 
@@ -110,10 +110,11 @@ def _free_name(title: str, taken: set[str]) -> str:
 def _add_contents(book: Any, sheets: Sequence[_Sheet], style: Callable[..., Any], t: Translator) -> None:
     page = book.add_worksheet(t("Contents"))
     page.set_column(0, 0, 46)
-    page.set_column(1, 1, 100)
+    page.set_column(1, 1, _WIDEST)
     page.write_row(0, 0, [t("Table"), t("Note")], _head(style, "left"))
-    link = style(font_color="#0067A3", underline=1, text_wrap=True)
+    link = style(font_color="#0067A3", underline=1)
     for row, sheet in enumerate(sheets, 1):
+        page.set_row(row, _height(sheet.remark))
         page.write_url(row, 0, f"internal:'{sheet.name}'!A1", link, _text(sheet.table.title))
         page.write_string(row, 1, _text(sheet.remark), style(text_wrap=True))
 
@@ -156,8 +157,9 @@ def excel_format(number_format: str) -> str:
     return f"+{code};-{code};{code}" if plus else code
 
 
-def _rows(frame: pd.DataFrame, styles: Sequence[int]) -> Iterator[str]:
-    starts = [f'<c s="{style}" r="{xl_col_to_name(at)}' for at, style in enumerate(styles)]
+def _rows(frame: pd.DataFrame, styles: Sequence[Any]) -> Iterator[str]:
+    starts = [f'<c s="{style.xf_index}" r="{xl_col_to_name(at)}' for at, style in enumerate(styles)]
+    wrapping = [at for at, style in enumerate(styles[1:]) if style.text_wrap]
     step = _CELLS_AT_ONCE // len(starts) + 1
     for top in tracked(range(0, len(frame), step)):
         piece, lines = frame.iloc[top : top + step], []
@@ -170,8 +172,14 @@ def _rows(frame: pd.DataFrame, styles: Sequence[int]) -> Iterator[str]:
                 else _cell(start + at, value)
                 for start, value in zip(starts, (name, *values), strict=True)
             ]
-            lines.append(f'<row r="{at}">{"".join(cells)}</row>')
+            height = f' ht="{max(_height(values[column]) for column in wrapping)}" customHeight="1"' if wrapping else ""
+            lines.append(f'<row r="{at}"{height}>{"".join(cells)}</row>')
         yield "".join(lines)
+
+
+def _height(value: object) -> int:
+    """Of a row with wrapped text, in points. Not every program works it out on opening."""
+    return min(15 * (int(text_width(_text(value), 2.2)) // _WIDEST + 1), 409)
 
 
 def _cell(start: str, value: Any) -> str:

@@ -73,6 +73,8 @@ def test_options_reach_the_workbook_and_the_project(run, tmp_path):
 
     reference.data("usarrests").tail(30).to_csv(later := tmp_path / "later.csv", sep=";")
     assert run(later, "--settings-from", tmp_path / "a.pcaproj")[1] == run(later, *options)[1]
+    reference.data("usarrests").add_suffix(" 2021").to_csv(later)
+    assert "no numeric column named Murder" in run(later, "--settings-from", tmp_path / "a.pcaproj")[2]
 
 
 def test_a_question_names_the_options_that_answer_it(run):
@@ -97,6 +99,7 @@ def test_a_question_names_the_options_that_answer_it(run):
         ([STATES, "--target", "Muder"], "Muder"),
         ([STATES, "--exclude", "Atlantis"], "Atlantis"),
         ([STATES, "--new-rows", "absent.csv"], "absent.csv"),
+        ([STATES, "--new-rows", reference.path("iris")], "Murder"),
         ([STATES, "--set", "color=red"], "color"),
         ([STATES, "--sections", "nothing"], "nothing"),
         ([STATES, "-o", "out.pdf"], ".docx"),

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pca_studio as ps
-from pca_studio import project, settings, tables
+from pca_studio import project, resolved, settings, tables
 from pca_studio.locale import Translator
 from pca_studio.script import script
 from pca_studio.workspace import Workspace
@@ -191,3 +191,20 @@ def test_the_script_gives_the_same_numbers(study, tmp_path, monkeypatch, capsys)
     assert str(ps.rank(study)) in printed
     assert str(ps.regress(study, "Rape", folds=5).rmse) in printed
     assert str(tmp_path) not in (tmp_path / "script.py").read_text(encoding="utf-8")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_version_1_project_still_gives_its_numbers():
+    """The file is never made again: a release that fails here must learn to read it."""
+    study = ps.open_project(reference.ROOT / "tests" / "data" / "projects" / "version-1.pcaproj")
+    known = resolved.every_setting()
+    assert all(study[known[key]] is not None for key in study.recipe.values)
+    np.testing.assert_allclose(study.eigenvalues, [2.480241579, 0.989765153, 0.356563181, 0.173430088])
+    assert (study.source.name, study.names()) == ("美国各州.csv", ["PC1 犯罪", "PC2", "PC3"])
+    np.testing.assert_allclose(study.scores.loc["Alabama"], [0.975660448, 1.122001210, 0.439803661])
+    np.testing.assert_allclose(ps.rank(study).loc[["North Dakota", "Florida"]], [[1.738758588, 1], [-1.890150316, 50]])
+    np.testing.assert_allclose(ps.rotate(study).loadings.loc["Murder"], [1.001101552, -0.088583904, -0.045756629])
+    np.testing.assert_allclose(ps.regress(study, "Rape").rmse, [9.461477167, 6.911159308, 6.939267473, 7.139836054])
+    np.testing.assert_allclose(ps.outliers(study).new_rows["t2"], [0.591331817])
+    assert ps.cluster(study).groups.value_counts().to_dict() == {1: 19, 2: 19, 3: 12}
+    assert ps.compare_groups(study).sizes.to_dict() == {"A-M": 26, "N-Z": 24}

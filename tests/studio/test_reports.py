@@ -162,6 +162,7 @@ def test_lookalikes_are_kept_and_repeats_are_not():
     page = [block for key in ("variables", "rows") for block in section_named(key).blocks(study, Translator())]
     assert {block.key for block in page if isinstance(block, Figure)} <= {one.key for one in document.all(Figure)}
     assert [table.title for table in document.all(Tabular)].count("Scores") == 1
+    assert [figure.title for figure in document.all(Figure)].count("Cumulative contribution") == 1
     assert not any(heading.text[0].isdigit() for heading in document.all(Heading))
 
 

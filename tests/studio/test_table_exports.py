@@ -114,3 +114,9 @@ def test_a_long_equation_is_broken_before_signs():
     lines = [lxml.html.fromstring(line).text_content() for line in equation_lines(formula, 25)]
     assert "".join(lines) == "F12=a<b2" + "".join(f"+0.1234z{k}" for k in range(12))
     assert len(lines) > 2 and all(line.startswith("+") for line in lines[1:])
+
+
+def test_a_power_of_a_bracket_covers_the_whole_bracket():
+    (line,) = equation_lines(Formula(["(", Symbol("x"), "−", "1", Symbol(")", sup="2")]), 25)
+    assert line.startswith("<m:oMath><m:sSup><m:e><m:d>")
+    assert lxml.html.fromstring(line).text_content() == "x−12"
