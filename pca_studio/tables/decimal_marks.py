@@ -56,7 +56,12 @@ def read_numbers(
             example=example,
         )
         notices.append(Notice("thousands", message, undo, "info" if proven else "warning"))
-    elif not proven and delimiter == ";" and (grid.values % 1 > 0).any() and not _proves_point(grid.values, grid):
+    elif (
+        not proven
+        and delimiter == ";"
+        and (grid.values > np.floor(grid.values)).any()
+        and not _proves_point(grid.values, grid)
+    ):
         message = Message("Points in numbers were read as decimal marks, but they could be thousands marks.")
         notices.append(Notice("decimal_point", message, undo, "warning"))
     grid.odd = grid.odd[grid.odd["style"] > Style.OTHER_MARK]

@@ -20,6 +20,16 @@ Kind = Literal["id", "year", "date", "code", "constant", "empty", "text", "count
 _ENDS = 15  # in a wide table, ids and codes are looked for in this many columns at each end
 _MOST_CODES = 30
 _MOST_LEVELS = 5000
+_TELLING_NAMES = (
+    vocabulary.IDENTIFIER,
+    vocabulary.COUNTER,
+    vocabulary.GROUP,
+    vocabulary.YEAR,
+    vocabulary.PERIOD,
+    vocabulary.DATE,
+    vocabulary.SEASON,
+    vocabulary.DAY,
+)
 _DATE = re.compile(r"\d{4}[-/.年]\d{1,2}([-/.月]|$).*|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}.*|\d{1,2}:\d\d.*")
 _PERIOD = re.compile(r"(19|20)\d\d ?(年|年度|[-/–]\d{2,4}|-?Q[1-4])")
 
@@ -104,41 +114,47 @@ def _numeric_kinds(columns: Columns, side: bool) -> dict[str, Kind]:
 
 def _whole_number_kind(columns: Columns, j: int, calendar: bool) -> Kind | None:
     name, values = columns.numeric[j], columns.values[:, j]
+    first, last, unnamed = name == columns.names[0], name == columns.names[-1], name in columns.unnamed
+    may_count = (np.diff(values[:5]) == 1).all()
+    if not (j < 2 or last or may_count or any(name in words for words in _TELLING_NAMES)):
+        return None
     values = values[~np.isnan(values)]
     if not len(values) or values.min() < -1 or (values != np.floor(values)).any():
         return None
-    n, low, high = len(values), values.min(), values.max()
-    first, last, unnamed = name == columns.names[0], name == columns.names[-1], name in columns.unnamed
+    if kind := _time_kind(name, values, calendar):
+        return kind
+    n, levels, steps = len(values), _count_levels(values), np.diff(values)
+    measured = name in vocabulary.MEASUREMENT and not unnamed
     padded = name in columns.texts and name in columns.names[:2]
-    if (name in vocabulary.YEAR and (high <= 2200)) or (name in vocabulary.PERIOD and 1900 <= low <= high <= 2100):
+    under_blank_corner = first and unnamed and len(columns.unnamed) < len(columns.names)
+    if name in vocabulary.IDENTIFIER or (padded and not measured) or (under_blank_corner and levels == n):
+        return "id"
+    # "Species" may be a count, "Price index" and "NO" measurements: the values must look the part too.
+    like_codes = levels <= 6 or (values.min() <= 1 and values.max() <= 1.2 * levels)
+    if name in vocabulary.GROUP and levels <= min(_MOST_CODES, n / 2) and like_codes:
+        return "code"
+    counts_up = n >= 3 and bool((steps == 1).all())
+    if counts_up and (name in vocabulary.COUNTER or name in vocabulary.GROUP):
+        return "id"
+    leading = first and n >= 5 and name in vocabulary.COUNTER and " " not in name and name != "NO"
+    if leading and (levels == n or (steps >= 0).all()):
+        return "id"
+    if counts_up and values[0] <= 1 and n >= 5:
+        return "id" if first and not measured and (n >= 8 or unnamed) else "counting"
+    if (not j or last) and not measured and _are_sorted_codes(values, balanced=not unnamed):
+        return "code"
+    return None
+
+
+def _time_kind(name: str, values: Floats, calendar: bool) -> Kind | None:
+    """`calendar`: the table has a month, so "day" is a day of it and not a duration."""
+    low, high = values.min(), values.max()
+    if (name in vocabulary.YEAR and high <= 2200) or (name in vocabulary.PERIOD and 1900 <= low <= high <= 2100):
         return "year"
     if (name in vocabulary.DATE and low > 10_000) or (name in vocabulary.PERIOD and _are_dates(values)):
         return "date"
     if (name in vocabulary.SEASON and high <= 12) or (calendar and name in vocabulary.DAY and high <= 31):
-        return "code" if _count_levels(values) < n else "date"
-    if name in vocabulary.IDENTIFIER or (padded and name not in vocabulary.MEASUREMENT):
-        return "id"
-    steps = np.diff(values)
-    counts_up = n >= 3 and bool((steps == 1).all())
-    if first and unnamed and len(columns.unnamed) < len(columns.names) and _count_levels(values) == n:
-        return "id"  # row names under a blank corner
-    levels = _count_levels(values)
-    if (
-        name in vocabulary.GROUP
-        and levels <= min(_MOST_CODES, n / 2)
-        and (levels <= 6 or low <= 1 and high <= 1.2 * levels)
-    ):
-        return "code"  # but "Species" may count them
-    if name in vocabulary.COUNTER or name in vocabulary.GROUP:
-        # "Price index" and "NO" are measurements unless they count the rows.
-        leading = first and n >= 5 and " " not in name and name != "NO" and name not in vocabulary.GROUP
-        if counts_up or rising or (leading and levels == n):
-            return "id"
-    measured = name in vocabulary.MEASUREMENT and not unnamed
-    if counts_up and low <= 1 and n >= 5:
-        return "id" if first and not measured and (n >= 8 or unnamed) else "counting"
-    if (first or last or not j) and not measured and _are_sorted_codes(values, balanced=not unnamed):
-        return "code"
+        return "code" if _count_levels(values) < len(values) else "date"
     return None
 
 

@@ -37,6 +37,12 @@ def drop_totals(grid: Grid, names: list[str]) -> list[Notice]:
         warnings.simplefilter("ignore", RuntimeWarning)  # columns may be empty
         totals = _confirmed(named, grid.values, numeric) if named else []
         totals += _sum_of_the_others(grid.values, numeric, totals)
+        if n <= _MOST_NAMES:
+            rows = np.delete(np.arange(n), totals)
+            for order in (rows, rows[::-1]):
+                if subtotals := _subtotals(grid.values[np.ix_(order, numeric)]):
+                    totals += order[subtotals].tolist()
+                    break
 
     def label(row: int) -> str:
         return named.get(row) or next((cells[row] for cells in grid.texts.values() if cells[row]), str(row + 1))
@@ -138,3 +144,24 @@ def _sum_of_the_others(values: Floats, numeric: Indices, known: list[int]) -> li
         matches += bool((parts > 0).sum() >= _FEWEST_PARTS and abs(np.nansum(parts) - own) <= 1e-3 * own)
     inside = rows[0] < row < rows[-1]
     return [row] if matches >= needed + inside else []
+
+
+def _subtotals(values: Floats) -> list[int]:
+    """Regions listed with their provinces: each above its own, or all together at the top."""
+    n, p = values.shape
+    if n < 8 or p < 3:
+        return []
+    values = np.nan_to_num(values)
+    sums = np.cumsum(values, axis=0)
+
+    def equal(parts: Floats, whole: Floats) -> Indices:
+        return np.flatnonzero((np.abs(parts - whole) < 1e-3 * whole).sum(axis=-1) >= max(3, p / 2))
+
+    heads, row = [], 0
+    while row < n and len(ends := equal(sums[row + 2 :] - sums[row], values[row])):
+        heads.append(row)
+        row += int(ends[0]) + 3
+    if row == n and len(heads) > 1:  # chance does not divide a whole table into such blocks
+        return heads
+    top = sums[1 : min(_EDGE, n // 4)]
+    return list(range(int(ends[0]) + 2)) if len(ends := equal(sums[-1] - top, top)) else []
