@@ -169,11 +169,11 @@ def _drawn(figure: Figure) -> str:
 def _is_within(table: Tabular, other: Tabular) -> bool:
     """Whether `other` has the same rows, and each of this table's columns with the same numbers, up to rounding."""
     (rows, columns), (other_rows, _) = (one.whole_shape or one.frame.shape for one in (table, other))
+    if (rows, columns) != (other_rows, table.frame.shape[1]) or not set(table.frame) <= set(other.frame):
+        return False
     shared = min(len(table.frame), len(other.frame))
     mine, theirs = table.frame.head(shared), other.frame.head(shared)
-    if (rows, columns) != (other_rows, mine.shape[1]) or not mine.index.equals(theirs.index):
-        return False
-    if not (theirs.columns.is_unique and mine.columns.isin(theirs.columns).all()):
+    if not (theirs.columns.is_unique and mine.index.equals(theirs.index)):
         return False
     values = [frame.to_numpy() for frame in (mine, theirs[mine.columns])]
     return all(one.dtype == float for one in values) and np.allclose(values[0], values[1], 1e-9, 0, equal_nan=True)

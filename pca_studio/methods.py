@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pca_studio import settings
+from pca_studio.fit import filled_how
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.project import difference
 from pca_studio.resolved import version
@@ -129,14 +130,9 @@ def _preparation(study: Study, t: Translator) -> str:
     if steps.transform in _TRANSFORMS:
         told.append(_TRANSFORMS[steps.transform])
     if rows.gaps.any() and (cells := int(np.isnan(rows.raw)[:, rows.pipeline.columns].sum())):
-        how: Message = Message("with the column’s mean")
-        if steps.fill == "pca" and (rank := rows.pipeline.filler().rank):
-            how = Message(
-                "by regularised iterative PCA (Josse and Husson, 2012) of rank {rank}, chosen by cross-validation",
-                rank=rank,
-            )
-        elif steps.fill == "pca":
-            how = Message("with the column’s mean, since iterative PCA did no better in cross-validation")
+        how = filled_how(rows.pipeline)
+        if rank := rows.pipeline.filler().rank:
+            how = Message("{how} (Josse and Husson, 2012; rank {rank}, chosen by cross-validation)", how=how, rank=rank)
         share = cells / rows.x.size
         told.append(
             plural(

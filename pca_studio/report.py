@@ -21,6 +21,7 @@ from pca_studio.study import Study
 
 SUFFIXES = (".docx", ".html", ".xlsx")
 DPI = 300
+_WEBGL = {"config": {"plotGlPixelRatio": 3}}  # 288 dpi; without a graphics card, 4 takes nearly twice as long
 _FIGURE_MM = {"small": 105, "third": 110, "tall": 140, "half": 130, "full": TEXT_WIDTH_MM}
 
 
@@ -68,7 +69,7 @@ class Report:
     def plots(self) -> dict[str, dict[str, Any]]:
         """Each figure by its key, laid out for the page."""
         return {
-            figure.key: figures.for_export(figure, self.study.recipe, _FIGURE_MM[figure.size])
+            figure.key: figures.for_export(figure, self.study.recipe, _FIGURE_MM[figure.size]) | _WEBGL
             for figure in tracked(self.document.all(Figure))
         }
 

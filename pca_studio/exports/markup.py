@@ -84,12 +84,17 @@ def _math(terms: Sequence[Term]) -> str:
     return "".join(map(_term, terms))
 
 
+def _script(text: str) -> str:
+    """Letter by letter, since browsers set a longer identifier upright."""
+    return _math([Symbol(letter) for letter in text]) if text.isalpha() else _term(text)
+
+
 def _term(term: Term) -> str:
     match term:
         case Symbol(name, sub, sup):
             tag = "m" + "sub" * bool(sub) + "sup" * bool(sup)
             base = f"<mi>{escape(name)}</mi>"
-            scripts = "".join(f"<mrow>{_term(Symbol(s) if s.isalpha() else s)}</mrow>" for s in (sub, sup) if s)
+            scripts = "".join(f"<mrow>{_script(text)}</mrow>" for text in (sub, sup) if text)
             return f"<{tag}>{base}{scripts}</{tag}>" if scripts else base
         case Words(text):
             return f"<mtext>{escape(text)}</mtext>"

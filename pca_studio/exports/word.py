@@ -45,11 +45,13 @@ def write_word(document: Document, pictures: Mapping[str, Picture], t: Translato
     """Figures that have no picture must have been taken out of `document`."""
     word = _blank(document.title, t)
     end = word.element.body[-1]
+    # Made first and moved later, as python-docx searches the whole document for each picture's id.
+    drawn = {figure.key: _picture(word, figure, *pictures[figure.key]) for figure in document.all(Figure)}
     for element in _elements(_paragraph("Title", document.title) + _paragraph("Subtitle", document.subtitle)):
         end.addprevious(element)
     for number, block in numbered(document):
         if isinstance(block, Figure):
-            _add_picture(word, block, *pictures[block.key])
+            end.addprevious(drawn[block.key])
         for element in _elements("".join(_block(block, number, t))):
             end.addprevious(element)
     word.save(file)
@@ -76,13 +78,15 @@ def _blank(title: str, t: Translator) -> Any:
     return word
 
 
-def _add_picture(word: Any, figure: Figure, png: bytes, width_mm: float) -> None:
+def _picture(word: Any, figure: Figure, png: bytes, width_mm: float) -> Any:
     picture = (
         word.add_paragraph(style="Figure").add_run().add_picture(io.BytesIO(png), Mm(min(width_mm, TEXT_WIDTH_MM)))
     )
     if (excess := picture.height / Mm(_MOST_HEIGHT_MM)) > 1:
         picture.width, picture.height = round(picture.width / excess), Mm(_MOST_HEIGHT_MM)
-    word.element.body[-2].xpath(".//wp:docPr")[0].set("descr", printable(figure.caption or figure.title))
+    paragraph = word.element.body[-2]
+    paragraph.xpath(".//wp:docPr")[0].set("descr", printable(figure.caption or figure.title))
+    return paragraph
 
 
 def _block(block: Chapter | Content, number: str, t: Translator) -> Iterator[str]:

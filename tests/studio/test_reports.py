@@ -119,6 +119,8 @@ def test_word_holds_every_table_figure_and_formula(report):
     assert len(printed) == len(opened.tables)
     figures = report.document.all(Figure)
     assert len(opened.inline_shapes) == len(figures) == sum(text.startswith(figure_word) for text in captions)
+    after_pictures = opened.element.xpath("//w:p[.//w:drawing]/following-sibling::w:p[1]")
+    assert all(figure.title in caption.text for figure, caption in zip(figures, after_pictures, strict=True))
     assert len(opened.element.xpath("//m:oMath")) >= len(report.document.all(Formula)) > 0
     assert opened.styles["Heading 1"].element.xpath(".//w:rFonts/@w:eastAsia") == ["黑体"]
 
