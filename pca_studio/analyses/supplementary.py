@@ -15,7 +15,6 @@ from pca_core.kmeans import group_means
 from pca_core.scaling import divisors
 from pca_studio.analyses.quality import Quality
 from pca_studio.analyses.supplementary_data import Part, column_parts, kept, row_parts
-from pca_studio.analyses.supplementary_data import marked_columns as marked_columns
 from pca_studio.fit import Fit
 from pca_studio.locale import Message
 from pca_studio.notices import InputError, Notice
@@ -93,11 +92,7 @@ def _insist(parts: Sequence[Part]) -> None:
 
 def ready_rows(study: Study) -> pd.DataFrame:
     """Every supplementary row that can be projected, transformed and filled as the active rows were."""
-    return _stacked(study, _ready_rows(study))
-
-
-def _ready_rows(study: Study) -> list[pd.DataFrame]:
-    return [part.values for part in row_parts(study) if len(part.values)]
+    return _stacked(study, [part.values for part in row_parts(study) if len(part.values)])
 
 
 def _stacked(study: Study, frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
@@ -157,5 +152,6 @@ def _level_means(study: Study) -> pd.DataFrame:
         weights = np.ones(len(codes)) if rows.weights is None else rows.weights
         # A row without a level counts for nothing.
         centres = group_means(rows.x, np.maximum(codes, 0), weights * (codes >= 0))
-        means.append(pd.DataFrame(centres, [f"{name} = {level}" for level in levels]))
+        clear = len(categories) == 1 and not any(level[:1].isdigit() for level in levels)
+        means.append(pd.DataFrame(centres, [level if clear else f"{name} = {level}" for level in levels]))
     return _stacked(study, means)

@@ -28,6 +28,7 @@ def heat_map(
     values = frame.to_numpy(float)
     limit = limit or float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
     rows, columns = frame.shape
+    room = (36 if size == "half" else 80) / min(columns, _MOST_TICKS)  # in ems, for each column
     trace: dict[str, Any] = {
         "type": "heatmap",
         "x": [plain(name) for name in frame.columns],
@@ -43,19 +44,22 @@ def heat_map(
     if details is not None:
         trace["hovertext"] = details.tolist()
         trace["hovertemplate"] = trace["hovertemplate"].replace("<extra>", "<br>%{hovertext}<extra>")
-    written = has_numbers(frame)
-    if written:
+    if written := has_numbers(frame):
         digits = "z.2f" if 0.1 <= limit < 100 else "z.3g"
         texts = np.array([["" if np.isnan(v) else format(v, digits) for v in row] for row in values], object)
         trace["text"] = (texts if marks is None else texts + marks).tolist()
-        trace |= {"texttemplate": "%{text}", "textfont": {"size": 11 if columns <= 8 else 9}, "xgap": 1, "ygap": 1}
+        trace |= {"texttemplate": "%{text}", "xgap": 1, "ygap": 1}
 
-    room = (36 if size == "half" else 80) / min(columns, _MOST_TICKS)  # in ems, for each name along the foot
     widest = max(text_width(str(name), 1) for name in frame.columns[:: columns // _MOST_TICKS + 1])
     level = widest <= room or (room >= 5 and widest <= 3 * (room - 2))
-    across = name_axis(frame.columns, room - 1, 3) if level else name_axis(frame.columns, 13, 1)
+    across = (
+        name_axis(frame.columns, room + 1 if widest <= room else room - 2, 3)
+        if level
+        else name_axis(frame.columns, 13, 1)
+    )
+    slant = {"autotickangles": [0, -45, -90] if level else [-45, -90]}  # Plotly takes the first that leaves room
     up = name_axis(frame.index, 13, 2 if rows <= 12 else 1)
-    layout = {"xaxis": across | {"tickangle": 0 if level else -45}, "yaxis": up | {"autorange": "reversed"}}
+    layout = {"xaxis": across | slant, "yaxis": up | {"autorange": "reversed"}}
     height = min(rows, _MOST_TICKS) * (32 if rows <= 12 else 20 if written else 14) + (70 if level else 130)
     return Figure(key, title, caption, [trace], layout, size=size, height=max(height, 380))
 
@@ -75,4 +79,5 @@ def name_axis(names: pd.Index, ems: float, lines: int) -> dict[str, Any]:
         "showgrid": False,
         "showline": False,
         "ticks": "",
+        "ticklabelstandoff": 4,
     }

@@ -34,7 +34,11 @@ def share_bars(
         "showlegend": False,
     }
     caption = t.sentences(
-        t("How much of the component’s variance each supplies. The dashed line marks equal shares."),
+        t("The part of the component’s variance that each row supplies.")
+        if of_rows
+        else t("The part of the component’s variance that each variable supplies."),
+        t("The dashed line marks equal shares."),
         t("The largest {n} of {total:,} are drawn.", n=count, total=len(shares)) if count < len(shares) else "",
     )
-    return Figure(key, t("What makes up {component}", component=component), caption, [trace], layout)
+    title = t("Rows’ shares of {component}" if of_rows else "Variables’ shares of {component}", component=component)
+    return Figure(key, title, caption, [trace], layout, height=min(380, 150 + 26 * count))

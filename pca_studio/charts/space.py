@@ -1,5 +1,6 @@
 """Scores on more than two components: in three dimensions, and as a matrix of pairs."""
 
+import html
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
@@ -11,7 +12,7 @@ from pca_studio.analyses import columns, supplementary
 from pca_studio.blocks import Figure
 from pca_studio.charts.plane import SUPPLEMENTARY_COLOUR, axis_title
 from pca_studio.charts.rows import colour_key, drawn_rows, point_trace, row_traces, sampling_note, supplementary_traces
-from pca_studio.exports.style import GRID
+from pca_studio.exports.style import GREY, INK
 from pca_studio.locale import Translator
 from pca_studio.recipe import merged
 from pca_studio.study import Study
@@ -20,6 +21,8 @@ _MOST_IN_SPACE = 3000
 _MOST_IN_ALL_PANELS = 4500
 _PANEL_GAP = 0.02
 _HEIGHT = 520
+# Outlines and crosses are too faint in three dimensions.
+_IN_SPACE = {"diamond": {"color": INK}, "x": {"symbol": "square", "size": 6}}
 
 
 def space_plot(study: Study, t: Translator, components: Sequence[int]) -> Figure:
@@ -27,16 +30,10 @@ def space_plot(study: Study, t: Translator, components: Sequence[int]) -> Figure
     drawn = drawn_rows(study, points, _MOST_IN_SPACE)
     # Plotly draws the same size of marker larger in three dimensions.
     traces = [_resized(trace, 0.55) for trace in _traces(study, t, components, points, drawn, _MOST_IN_SPACE)]
-    for trace in traces:
-        if trace["marker"]["symbol"] == "x":
-            trace["marker"]["size"] = 3
+    traces = [merged(trace, {"marker": _IN_SPACE.get(str(trace["marker"]["symbol"]), {})}) for trace in traces]
+    look = {"gridcolor": "#dfe4ea", "zerolinecolor": GREY, "tickfont": {"size": 10}, "nticks": 6}
     scene: dict[str, Any] = {
-        f"{axis}axis": {
-            "title": {"text": axis_title(study, k)},
-            "gridcolor": GRID,
-            "tickfont": {"size": 10},
-            "nticks": 6,
-        }
+        f"{axis}axis": look | {"title": {"text": _title_in_space(study, k), "font": {"size": 12}}}
         for axis, k in zip("xyz", components, strict=True)
     }
     scene |= {"aspectmode": "cube", "camera": {"eye": {"x": 1.15, "y": -1.7, "z": 0.8}, "center": {"z": -0.15}}}
@@ -91,6 +88,11 @@ def _notes(study: Study, t: Translator, drawn: Indices) -> str:
         t("Hollow points had missing values filled.") if study.fit.rows.gaps.any() else "",
         sampling_note(study, drawn, t),
     )
+
+
+def _title_in_space(study: Study, component: int) -> str:
+    """WebGL text reads tags but not entities, so `plain` would show."""
+    return html.unescape(axis_title(study, component)).replace("<", "‹").replace(">", "›")
 
 
 def _resized(trace: dict[str, Any], factor: float) -> dict[str, Any]:

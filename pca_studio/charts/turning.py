@@ -85,9 +85,7 @@ def turning_line(points: pd.DataFrame, matrix: Floats, total_rows: int, t: Trans
     )
     layout = _layout(points.columns, reach, total, readout(start), t)
     layout["sliders"] = [_slider(steps, start, t)]
-    return Figure(
-        "turning_line", t("Turn a line through two variables"), caption, traces, layout, size="full", height=500
-    )
+    return Figure("turning_line", t("Variance along a turning line"), caption, traces, layout, size="full", height=500)
 
 
 def _moving_parts(xy: Floats, reach: float, degrees: float, along: float, across: float) -> dict[str, list[list[Any]]]:

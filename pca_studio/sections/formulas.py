@@ -18,7 +18,7 @@ _MOST_EXTRA_DIGITS = 10
 
 _N, _LAMBDA = Symbol("n"), Symbol("λ", "k")
 _N_LESS_1: list[Term] = [_N, "−", "1"]
-_VALUE, _PREPARED, _MEAN, _SD = Symbol("x", "ij"), Symbol("x", "ij", "∗"), Symbol("x̄", "j"), Symbol("s", "j")
+_VALUE, _PREPARED, _MEAN, _SD = Symbol("x", "ij"), Symbol("x", "ij", "∗"), Symbol("μ", "j"), Symbol("s", "j")
 
 
 def digits(size: float, extra: int = 0) -> str:
@@ -82,7 +82,9 @@ def preparation(study: Study) -> Iterator[Formula]:
     weight: list[Term] = [] if study.fit.rows.weights is None else [Symbol("w", "i")]
     if below:
         squares: list[Term] = ["∑", *weight, "(", *above, Symbol(")", sup="2")]
-        yield Formula([_SD, "=", Root([Fraction(squares, [_N] if convention == "factominer" else _N_LESS_1)])])
+        yield Formula(
+            [Symbol("s", "j", "2"), "=", Fraction(squares, [_N] if convention == "factominer" else _N_LESS_1)]
+        )
 
 
 def matrix_entry(study: Study) -> Formula:

@@ -39,8 +39,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     else:
         yield Paragraph(t("These data have fewer than three components, so the ordinary score plot shows everything."))
     for key, k in zip(("row_shares_across", "row_shares_up"), axes(study), strict=False):
-        bars = share_bars(key, study.names([k])[0], quality.shares_of(study, [k])[:, 0], names, t, of_rows=True)
-        yield replace(bars, height=min(380, 150 + 26 * len(names)))
+        yield share_bars(key, study.names([k])[0], quality.shares_of(study, [k])[:, 0], names, t, of_rows=True)
 
     def cos2(at: np.ndarray | slice) -> pd.DataFrame:
         return quality.row_cos2(study, at).assign(**{t("Together"): kept[at]})
@@ -110,4 +109,4 @@ def _finding(study: Study, kept: Floats, t: Translator) -> str:
     return t.sentences(t("The kept components show every row in full.") if kept[worst] > 0.9995 else shown, supplied)
 
 
-SECTION = Section("rows", Message("More score plots"), "rows", build, (Z_AXIS, PAIRED), shows_rows=True)
+SECTION = Section("rows", Message("Rows in detail"), "rows", build, (Z_AXIS, PAIRED), shows_rows=True)

@@ -1,6 +1,6 @@
 """The method step by step on the user's own numbers, to be followed with a pencil."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,12 +9,13 @@ import pandas as pd
 from pca_studio import settings
 from pca_studio.analyses.correlations import MOST_VARIABLES, correlations, decomposed_matrix
 from pca_studio.analyses.reconstruction import original
-from pca_studio.blocks import Block, Figure, Heading, Paragraph, Tabular
+from pca_studio.blocks import Block, Figure, Heading, Paragraph, Size, Tabular
 from pca_studio.charts.heat import has_numbers, heat_map
 from pca_studio.charts.turning import turning_line
 from pca_studio.charts.variance import cumulative_plot
 from pca_studio.controls import Choice, Controls
 from pca_studio.exports.cells import written
+from pca_studio.exports.labels import text_width
 from pca_studio.locale import Message, Translator
 from pca_studio.recipe import text
 from pca_studio.sections import common, formulas
@@ -78,6 +79,11 @@ def _finding(study: Study, work: Working, t: Translator) -> str:
     )
 
 
+def _size(columns: Sequence[str]) -> Size:
+    """Half the page, if a table with these columns fits there."""
+    return "half" if len(columns) <= 6 and sum(max(text_width(name, 1), 5) for name in columns) <= 30 else "full"
+
+
 def _row_heading(study: Study, t: Translator) -> str:
     return study.table.label or t("Row")
 
@@ -95,11 +101,13 @@ def _data(study: Study, work: Working, t: Translator) -> Iterator[Block]:
     yield Paragraph(t("There are n = {n:,} rows, counted by i, and p = {p:,} variables, counted by j.", n=n, p=p))
     changed = rows.pipeline.steps.transform != "none" or rows.gaps.any()
     table = corner_of("step_data", t("Data matrix"), lambda at: original(study, at), (n, p), heading)
-    yield replace(table, formats=".10g", size="half" if changed else "full")
+    yield replace(table, formats=".10g", size=_size(study.fit.variables))
     if changed:
         ready = pd.DataFrame(rows.x, rows.names.rename(heading), study.fit.variables, copy=False)
         note = t("The next steps start from these values.")
-        yield Tabular("step_ready", t("After transforming and filling gaps"), ready, "#.6g", note, "half")
+        yield Tabular(
+            "step_ready", t("After transforming and filling gaps"), ready, "#.6g", note, _size(study.fit.variables)
+        )
 
 
 def _prepared(study: Study, work: Working, t: Translator) -> Iterator[Block]:
@@ -128,7 +136,7 @@ def _prepared(study: Study, work: Working, t: Translator) -> Iterator[Block]:
     yield from formulas.preparation(study)
     if model.scaling != "none":
         deviations = model.scale * np.sqrt(model.variances * (1 - (convention == "factominer") / model.n))
-        moments = pd.DataFrame({t("Mean"): model.center, t("Standard deviation"): deviations})
+        moments = pd.DataFrame({t("Mean") + " μ": model.center, t("Standard deviation") + " s": deviations})
         title = t("Means and standard deviations")
         yield Tabular("step_moments", title, _by_variable(study, t, moments), "#.7g", size="half")
 
@@ -137,7 +145,7 @@ def _prepared(study: Study, work: Working, t: Translator) -> Iterator[Block]:
 
     title = t("Standardised matrix") if standardised else t("Prepared matrix")
     table = corner_of("step_prepared", title, part, rows.x.shape, _row_heading(study, t))
-    yield replace(table, formats=work.value_format, size="full" if model.scaling == "none" else "half")
+    yield replace(table, formats=work.value_format, size=_size(study.fit.variables))
 
 
 def _matrix(study: Study, work: Working, t: Translator) -> Iterator[Block]:
@@ -155,7 +163,7 @@ def _matrix(study: Study, work: Working, t: Translator) -> Iterator[Block]:
     matrix = corner_table(
         "step_matrix", title, decomposed_matrix(study, corner), lambda: decomposed_matrix(study, whole), shape, heading
     )
-    yield replace(matrix, formats=digits(model.variances[corner].max()), note=cut, size="half")
+    yield replace(matrix, formats=digits(model.variances[corner].max()), note=cut, size=_size(study.fit.variables))
     found = correlations(study, corner)
     note = t.sentences(
         t("Two-sided t tests, not adjusted for their number."),
@@ -167,7 +175,7 @@ def _matrix(study: Study, work: Working, t: Translator) -> Iterator[Block]:
     )
     title = t("p-values of the correlations")
     tests = corner_table("step_p_values", title, found.p_values, lambda: correlations(study).p_values, shape, heading)
-    yield replace(tests, formats="p", note=note, size="half")
+    yield replace(tests, formats="p", note=note, size=_size(study.fit.variables))
 
 
 def _correlation_map(study: Study, t: Translator) -> Figure:
@@ -182,7 +190,9 @@ def _correlation_map(study: Study, t: Translator) -> Figure:
         t("{n} evenly spaced variables of {total:,} are drawn.", n=len(found.r), total=p) if len(found.r) < p else "",
     )
     title = t("Correlation heat map")
-    return heat_map("correlation_map", title, caption, found.r, t("Correlation"), 1, stars, details, "full")
+    return heat_map(
+        "correlation_map", title, caption, found.r, t("Correlation"), 1, stars, details, _size(study.fit.variables)
+    )
 
 
 def _eigenvectors(study: Study, work: Working, t: Translator) -> Iterator[Block]:
@@ -195,10 +205,10 @@ def _eigenvectors(study: Study, work: Working, t: Translator) -> Iterator[Block]
         )
     )
     yield formulas.eigen_equation(study)
-    values = study.eigenvalues.to_frame(t("Eigenvalue")).rename_axis(t("Component"))
-    yield Tabular("step_eigenvalues", t("Eigenvalues"), values, digits(values.iat[0, 0]), size="half")
+    values, size = study.eigenvalues.iloc[shown].to_frame("λ").T, _size(study.names(shown))
+    yield Tabular("step_eigenvalues", t("Eigenvalues"), values, digits(values.iat[0, 0]), size=size)
     vectors = _by_variable(study, t, pd.DataFrame(study.vectors_on(shown), columns=study.names(shown)))
-    yield Tabular("step_eigenvectors", t("Eigenvectors"), vectors, ".4f", size="half")
+    yield Tabular("step_eigenvectors", t("Eigenvectors"), vectors, ".4f", size=size)
 
 
 def _contributions(study: Study, work: Working, t: Translator) -> Iterator[Block]:
@@ -283,7 +293,8 @@ def _scores(study: Study, work: Working, t: Translator) -> Iterator[Block]:
         return pd.DataFrame(study.scores_on(kept, rows.x[at]), rows.names[at], study.names(), copy=False)
 
     table = corner_of("step_scores", t("Scores"), part, (len(rows.x), study.m), _row_heading(study, t))
-    yield replace(table, formats=dict(zip(study.names(), formulas.score_formats(study, kept), strict=True)))
+    formats = dict(zip(study.names(), formulas.score_formats(study, kept), strict=True))
+    yield replace(table, formats=formats, size=_size(study.names()))
 
 
 def _turning_line(study: Study, t: Translator) -> Iterator[Block]:
@@ -302,4 +313,4 @@ def _turning_line(study: Study, t: Translator) -> Iterator[Block]:
     yield turning_line(pd.DataFrame(points, rows.names[drawn], names), decomposed_matrix(study, at).to_numpy(), n, t)
 
 
-SECTION = Section("steps", Message("Steps"), "method", build, (LINE_X, LINE_Y))
+SECTION = Section("steps", Message("Step by step"), "method", build, (LINE_X, LINE_Y))

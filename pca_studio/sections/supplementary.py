@@ -9,7 +9,7 @@ import pandas as pd
 from pca_studio import settings
 from pca_studio.analyses import supplementary
 from pca_studio.analyses.quality import Quality
-from pca_studio.analyses.supplementary_data import TRANSFORMED
+from pca_studio.analyses.supplementary_data import TRANSFORMED, marked_columns
 from pca_studio.blocks import Block, Paragraph, Tabular
 from pca_studio.charts.plane import score_plot
 from pca_studio.charts.variables import correlation_circle
@@ -17,6 +17,7 @@ from pca_studio.controls import Button, Choice, Control, Controls
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.recipe import FrozenMap
 from pca_studio.sections import common
+from pca_studio.sections.formulas import digits
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
@@ -70,7 +71,8 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
 
 
 def _tables(key: str, found: Quality, titles: Sequence[str], heading: str, t: Translator) -> Iterator[Tabular]:
-    yield Tabular(f"{key}_coordinates", titles[0], found.coordinates.rename_axis(heading), size="half")
+    number_format = digits(float(np.abs(found.coordinates.to_numpy()).max()) or 1, extra=-1)
+    yield Tabular(f"{key}_coordinates", titles[0], found.coordinates.rename_axis(heading), number_format, size="half")
     cos2 = found.cos2.assign(**{t("Together"): found.cos2.sum(axis=1, min_count=1).clip(upper=1)})
     note = t("How well each component shows it, from 0 to 1.")
     yield Tabular(f"{key}_cos2", titles[1], cos2.rename_axis(heading), ".3f", note, "half")
@@ -113,21 +115,18 @@ def _row_controls(study: Study, t: Translator) -> list[Control]:
     marked = study.table.row_names[rows.supplementary].astype(str).tolist()
     return [
         *controls,
-        *_unmarking(key, marked, t),
         common.attach(study, settings.NEW_ROWS, t("Add new rows from a file")),
+        *_unmarking(key, marked, t),
     ]
 
 
 def _column_controls(study: Study, t: Translator) -> list[Control]:
-    key, marked = settings.ROLES.key, supplementary.marked_columns(study.fit)
+    key, marked = settings.ROLES.key, marked_columns(study.fit)
     offered = pd.Index([name for name, role in study.fit.roles.items() if role not in ("label", "supplementary")])
-    controls = [
-        _marking_menu(key, t("Supplementary columns"), t("Choose a column…"), offered),
-        *_unmarking(key, marked, t),
-    ]
+    controls: list[Control] = [_marking_menu(key, t("Supplementary columns"), t("Choose a column…"), offered)]
     if study.fit.observed or study[settings.NEW_VARIABLES]:
         controls.append(common.attach(study, settings.NEW_VARIABLES, t("Add new variables from a file")))
-    return controls
+    return controls + _unmarking(key, marked, t)
 
 
 def _marking_menu(key: str, label: str, prompt: str, names: pd.Index) -> Choice:

@@ -1,7 +1,6 @@
 """The variables: how they relate to the components, how well these show them, and which make up each."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -35,8 +34,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     yield loading_heat_map(study, t)
     shown = axes(study)
     for key, k in zip(("variable_shares_across", "variable_shares_up"), shown, strict=False):
-        bars = share_bars(key, study.names([k])[0], np.square(study.vectors_on([k])[:, 0]), variables, t)
-        yield replace(bars, height=min(380, 150 + 26 * len(variables)))
+        yield share_bars(key, study.names([k])[0], np.square(study.vectors_on([k])[:, 0]), variables, t)
     yield Tabular(
         "variable_cos2",
         t("cos² of the variables"),
@@ -58,17 +56,23 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
 def _finding(kept: "pd.Series[float]", t: Translator) -> str:
     if kept.min() > 0.9995:
         return t("The kept components show every variable in full.")
-    return t(
-        "The kept components show {good:,} of {total:,} variables well (cos² of at least {level}): "
-        "{best} best ({high:.2f}) and {worst} least ({low:.2f}).",
-        good=int((kept >= _WELL_SHOWN).sum()),
-        total=len(kept),
-        level=_WELL_SHOWN,
-        best=kept.idxmax(),
-        high=kept.max(),
-        worst=kept.idxmin(),
-        low=kept.min(),
+    good = int((kept >= _WELL_SHOWN).sum())
+    return t.sentences(
+        t("The kept components show at least half of every variable’s variance.")
+        if good == len(kept)
+        else t(
+            "The kept components show at least half the variance of {good:,} of {total:,} variables.",
+            good=good,
+            total=len(kept),
+        ),
+        t(
+            "They show {best} best (cos² = {high:.2f}) and {worst} least ({low:.2f}).",
+            best=kept.idxmax(),
+            high=kept.max(),
+            worst=kept.idxmin(),
+            low=kept.min(),
+        ),
     )
 
 
-SECTION = Section("variables", Message("Variables"), "meaning", build)
+SECTION = Section("variables", Message("Variables in detail"), "meaning", build)
