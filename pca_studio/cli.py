@@ -20,6 +20,7 @@ from pca_studio.exports.console import plain_text
 from pca_studio.exports.files import protect
 from pca_studio.exports.style import printable
 from pca_studio.locale import LANGUAGES, Message, Translator
+from pca_studio.methods import layout_notes
 from pca_studio.notices import InputError, Notice
 from pca_studio.recipe import Recipe
 from pca_studio.source import Source
@@ -147,7 +148,7 @@ def _run(options: argparse.Namespace, t: Translator) -> tuple[str, list[str]]:
     if not options.output:
         added = ["supplementary"] if options.new_rows else []
         found = contents.gather(study, t, keys or ["overview", *added, *contents.worked_on(study)])
-        return plain_text(found.document(study, t), t), []
+        return plain_text(found.document(study, t), t), layout_notes(study, t)
     told = [t(notice.message) for notice in (project.difference(study), *study.notices) if notice]
     for path in options.output:
         if path.suffix.lower() == project.SUFFIX:

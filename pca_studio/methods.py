@@ -13,6 +13,8 @@ from pca_studio.resolved import version
 from pca_studio.study import Study
 
 _MOST_NAMED = 40
+# Notices of how the file is laid out or spelled. They have no place in a thesis.
+_OF_LAYOUT = {"encoding", "sheet", "title_rows", "footnotes", "unit_row", "joined_header", "decimal_comma", "thousands"}
 
 _TRANSFORMS = {
     "log": Message("Each value was replaced by its natural logarithm."),
@@ -60,6 +62,11 @@ def account(study: Study, t: Translator) -> list[str]:
     return [_data(study, t), t.sentences(_preparation(study, t), _components(study, t))]
 
 
+def layout_notes(study: Study, t: Translator) -> list[str]:
+    """The guesses that `account` passes over."""
+    return [t(notice.message) for notice in study.notices if notice.code in _OF_LAYOUT]
+
+
 def software(t: Translator) -> str:
     return t(
         "The analysis was run in PCA Studio {version} (Python {python}, NumPy {numpy}, pandas {pandas}).",
@@ -92,7 +99,11 @@ def _data(study: Study, t: Translator) -> str:
             **size,
         )
     # Filling has its place in the order of the steps, below.
-    notices = [notice for notice in (difference(study), *study.notices) if notice and notice.code != "filled"]
+    notices = [
+        notice
+        for notice in (difference(study), *study.notices)
+        if notice and notice.code not in {"filled", *_OF_LAYOUT}
+    ]
     return t.sentences(source, *_overrides(study, t), used, *_unused(study, t), *(t(n.message) for n in notices))
 
 

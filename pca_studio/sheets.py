@@ -13,7 +13,7 @@ from pca_studio.analyses.ranking import ranking_of, reversed_indicators
 from pca_studio.blocks import Tabular
 from pca_studio.contents import Contents
 from pca_studio.locale import Translator
-from pca_studio.methods import listed
+from pca_studio.methods import layout_notes, listed
 from pca_studio.notices import InputError
 from pca_studio.project import as_json
 from pca_studio.study import Study
@@ -102,6 +102,7 @@ def _free(name: str, taken: set[str]) -> str:
 def settings_table(study: Study, t: Translator, contents: Contents) -> Tabular:
     entries = [
         *((t("Data and methods"), text) for text in contents.methods),
+        *((t("Reading the file"), text) for text in layout_notes(study, t)),
         *((t("Not included"), text) for text in contents.left_out),
         *_set_aside(study, t),
         *((key, _shown(value)) for key, value in _in_force(study).items()),

@@ -48,7 +48,7 @@ def test_a_console_without_chinese_does_not_stop_it():
     done = subprocess.run(
         command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp437"}, cwd=reference.ROOT
     )
-    assert (done.returncode, done.stderr, b"PC1" in done.stdout) == (0, b"", True)
+    assert (done.returncode, b"GBK" in done.stderr, b"PC1" in done.stdout) == (0, True, True)
 
 
 def test_options_reach_the_workbook_and_the_project(run, tmp_path):

@@ -205,6 +205,14 @@ def test_the_methods_state_what_was_done():
     assert text.index("logarithm") < text.index("missing values") < text.index("covariance")
 
 
+def test_the_files_layout_is_told_in_the_workbook_and_not_in_the_methods():
+    study = ps.analyze(reference.ROOT / "tests" / "data" / "spreadsheets" / "yearbook_gbk.csv")
+    report = Report(study, Translator(), ["overview"])
+    prose = " ".join(paragraph.text for paragraph in report.document.all(Paragraph))
+    assert ("全国" in prose, "GBK" in prose) == (True, False)
+    assert "GBK" in str(list(openpyxl.load_workbook(written(report.write_workbook))["Settings"].values))
+
+
 def test_the_default_sections_follow_the_data_and_the_settings():
     states, iris = (ps.analyze(example_path(key)) for key in ("usarrests", "iris"))
     assert {"ranking", "groups"} & set(contents.chosen(states)) == {"ranking"}
