@@ -55,10 +55,10 @@ class BlockParser:
             sep=r"\s+" if self.delimiter == SPACES else self.delimiter,
             decimal=self.mark,
             header=None,
-            dtype=dict.fromkeys(layout.text_columns, object),
+            converters=dict.fromkeys(layout.text_columns, str),  # `dtype` would wrap every column in a Series
             na_values={column: ["", *layout.markers] for column in numeric.tolist()},
             keep_default_na=False,
-            skipinitialspace=True,
+            skipinitialspace=b'"' in block and b" " in block,  # slower, and needed only before a quote
             skip_blank_lines=False,
             low_memory=False,
         )

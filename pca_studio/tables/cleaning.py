@@ -31,11 +31,8 @@ def parse_late_numbers(grid: Grid, code_columns: Sequence[int], mark: str) -> No
 
 
 def mark_infinities(grid: Grid) -> None:
-    with np.errstate(over="ignore", invalid="ignore"):
-        if np.isfinite(grid.values.sum()):
-            return
-    rows, columns = np.nonzero(np.isinf(grid.values))
-    if len(rows):
+    if (infinite := np.isinf(grid.values)).any():
+        rows, columns = np.nonzero(infinite)
         grid.add_odd(rows, columns, Style.INFINITE, as_cells(map(str, grid.values[rows, columns])))
         grid.values = grid.values if grid.values.flags.writeable else grid.values.copy()
         grid.values[rows, columns] = np.nan

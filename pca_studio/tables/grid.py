@@ -78,7 +78,12 @@ class Grid:
             return
         keep = np.ones(len(self.values), dtype=bool)
         keep[rows] = False
-        self.values = self.values[selector(keep)]
+        kept = selector(keep)
+        if isinstance(kept, np.ndarray) and len(kept) > self.values.shape[1]:
+            for column in self.values.T:  # in place, so that a tall table is not held twice
+                column[: len(kept)] = column[kept]
+            kept = slice(len(kept))
+        self.values = self.values[kept]
         self.texts = {column: cells[keep] for column, cells in self.texts.items()}
         self.odd = self.odd[keep[self.odd["row"]]]
         position = np.cumsum(keep) - 1

@@ -78,16 +78,16 @@ class TextFile:
     def _chunks(self, size: int) -> Iterator[bytes]:
         """The file's bytes, cut after a line feed if one is near."""
         try:
-            with gzip.open(self._path) if self._gzipped else self._path.open("rb") as file:
+            with self._path.open("rb") as stored, gzip.open(stored) if self._gzipped else stored as file:
                 while chunk := file.read(size):
+                    limits.check_unpacked(file.tell(), stored.tell())
                     yield chunk + file.readline(BLOCK_BYTES)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise damaged(error) from error
 
     def _survey(self) -> tuple[int, int, bytes]:
         """The size, at least the number of lines, and a sample that is not plain ASCII if there is one."""
-        size, lines, sample, packed = 0, 0, b"", self._path.stat().st_size
-        plain = True
+        size, lines, sample, plain = 0, 0, b"", True
         for chunk in self._chunks(_SAMPLE_BYTES):
             size += len(chunk)
             lines += count_byte(chunk, b"\n")
@@ -95,7 +95,6 @@ class TextFile:
                 lines += count_byte(chunk, b"\r") - chunk.count(b"\r\n")
             if not sample or (plain and not chunk.isascii()):
                 sample, plain = chunk, chunk.isascii()
-            limits.check_unpacked(size, packed)
             limits.check_shape(lines, 1)
         if not size:
             raise empty()

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -18,7 +17,7 @@ from pca_studio.tables.layout import HEAD_ROWS, Merge, find_layout
 from pca_studio.tables.limits import check_shape
 from pca_studio.tables.spelling import as_text, is_number
 from pca_studio.tables.table import ReadOptions
-from pca_studio.tables.workbook_limits import check_archive, check_extent, check_sheet
+from pca_studio.tables.workbook_limits import check_archive, check_sheet, check_xls
 
 _PIECE_CELLS = 100_000
 _SURELY_DATA = 200  # numbers; later sheets are then not even loaded
@@ -45,6 +44,8 @@ class Workbook:
             self._archive = files.enter_context(ZipFile(path)) if zipped else None
             if self._archive:
                 check_archive(self._archive)
+            else:
+                check_xls(path.read_bytes())
             # Given a path, the library would trust its extension.
             self._book = files.enter_context(CalamineWorkbook.from_filelike(files.enter_context(path.open("rb"))))
             self._has_merges = not (self._archive and "content.xml" in self._archive.namelist())
@@ -96,9 +97,6 @@ class Workbook:
             check_sheet(self._archive, name)
         sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._has_merges)
         check_shape(sheet.height, sheet.width)
-        if not self._archive:
-            filled = sum(len(row) - row.count("") for row in islice(sheet.iter_rows(), 2000))
-            check_extent(name, sheet.height, sheet.width, filled)
         return sheet
 
     def _sheet_with_data(self, names: list[str]) -> CalamineSheet:

@@ -1,4 +1,4 @@
-"""Measuring a zipped workbook before it is opened.
+"""Measuring a workbook before it is opened.
 
 The workbook library lays out the whole rectangle between a sheet's first and last cells, and running out of memory
 there ends the process. So the rectangle is measured first.
@@ -55,7 +55,7 @@ def check_sheet(archive: ZipFile, sheet: str) -> None:
     part = _sheet_part(archive, sheet)
     reaches = np.array([(0, 0, 0), *map(_reach, _whole_tags(archive, part))])
     with suppress(InputError):
-        check_extent(sheet, int(reaches[:, 0].max()), int(reaches[:, 1].max()), int(reaches[:, 2].sum()))
+        _check_extent(sheet, int(reaches[:, 0].max()), int(reaches[:, 1].max()), int(reaches[:, 2].sum()))
         return
     # The far cells may be only formatted, which is harmless. Telling them apart is slower.
     rows = columns = filled = 0
@@ -64,10 +64,18 @@ def check_sheet(archive: ZipFile, sheet: str) -> None:
             letters, numbers = map(set, zip(*cells, strict=True))
             rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
             filled += len(cells)
-    check_extent(sheet, rows, columns, filled)
+    _check_extent(sheet, rows, columns, filled)
 
 
-def check_extent(sheet: str, rows: int, columns: int, filled: int) -> None:
+def check_xls(content: bytes) -> None:
+    """Each sheet states its extent in a record of type 512 and 14 bytes. A cell takes 6 bytes or more."""
+    for number, record in enumerate(re.finditer(rb"\x00\x02\x0e\x00(.{12})\x00\x00", content, re.DOTALL), 1):
+        _, rows, _, columns = struct.unpack("<IIHH", record[1])
+        if rows <= 65_536 and columns <= 256:
+            _check_extent(str(number), rows, columns, len(content) // 6)
+
+
+def _check_extent(sheet: str, rows: int, columns: int, filled: int) -> None:
     if rows * columns > max(_HARMLESS_CELLS, _MOST_CELLS_PER_FILLED * filled):
         message = Message(
             "The sheet “{sheet}” is too large: it reaches row {rows:,} and column {columns:,}, but is nearly empty. "
@@ -129,7 +137,7 @@ def _check_binary_sheet(name: str, start: bytes, size: int) -> None:
     """An xlsb sheet states its extent in a record of type 148 and 16 bytes. A cell takes 10 bytes or more."""
     if record := re.search(rb"\x94\x01\x10(.{16})", start, re.DOTALL):
         _, last_row, _, last_column = struct.unpack("<4I", record[1])
-        check_extent(name.removesuffix(".bin"), last_row + 1, last_column + 1, size // 10)
+        _check_extent(name.removesuffix(".bin"), last_row + 1, last_column + 1, size // 10)
 
 
 def _check_open_document(file: IO[bytes]) -> None:
@@ -147,7 +155,7 @@ def _check_open_document(file: IO[bytes]) -> None:
             if "office:value-type" in attributes:
                 columns, filled = max(columns, column), filled + 1
                 if row * columns > _HARMLESS_CELLS:
-                    check_extent(sheet, row, columns, filled)
+                    _check_extent(sheet, row, columns, filled)
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = enter
