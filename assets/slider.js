@@ -18,10 +18,13 @@
       const update = {};
       for (const [kind, named] of Object.entries(marks)) {
         plot.layout?.[kind]?.forEach(({ name }, at) => {
-          for (const [key, value] of Object.entries(named[name] ?? {})) update[`${kind}[${at}].${key}`] = value;
+          for (const [key, value] of Object.entries(named[name] ?? {})) {
+            if (plot.layout[kind][at][key] !== value) update[`${kind}[${at}].${key}`] = value;
+          }
         });
       }
-      if (Object.keys(update).length) Plotly.relayout(plot, update);
+      // After a relayout, but not after an update, dcc.Graph would draw the figure a second time.
+      if (Object.keys(update).length) Plotly.update(plot, {}, update);
     }
   }
 

@@ -5,17 +5,21 @@ import time
 
 from benchmarks.processes import server
 from benchmarks.samples import sample
-from tests.browser.driver import SETTLED, Dashboard, chromium
+from tests.browser.driver import Dashboard, chromium
 
 TABLES = [(31, 12, "csv"), (20_000, 30, "xlsx"), (200_000, 50, "csv"), (100, 20_000, "csv"), (1_000_000, 50, "csv")]
 # The clock runs in the page, from the user's event to the frame after the last plot is drawn.
-WATCH = f"""event => {{ window.waited = new Promise(done => addEventListener(event, async () => {{
+WATCH = """event => { window.waited = new Promise(done => addEventListener(event, async () => {
     const start = performance.now(), frame = () => new Promise(requestAnimationFrame);
-    while (!('busy' in document.body.dataset)) await frame();
-    do await frame(); while (!({SETTLED})());
-    await frame();
-    done((performance.now() - start) / 1000);
-}}, {{once: true, capture: true}})) }}"""
+    const busy = () => 'busy' in document.body.dataset;
+    // A new plot stays pending for 100 ms after it is drawn, while Plotly waits to check its size.
+    const drawn = plot => plot && (!plot.matches('.dash-graph--pending') || (isNew(plot) && plot._redrawTimer));
+    const plots = () => [...document.querySelectorAll('[data-figure]')].map(c => c.querySelector('.js-plotly-plot'));
+    const old = plots(), isNew = plot => !old.includes(plot);
+    while (!busy()) await frame();
+    do await frame(); while (busy() || !plots().every(drawn) || document.querySelector('#grid-card:not(:has(.ag-cell))'));
+    setTimeout(() => done((performance.now() - start) / 1000));
+}, {once: true, capture: true})) }"""
 DRAG = """async () => {
     const slider = document.getElementById('threshold'), times = [];
     for (let percent = 50; percent < 100; percent += 2) {

@@ -1,5 +1,6 @@
 """Blocks as components."""
 
+import pickle
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -23,7 +24,7 @@ from pca_studio.study import Study
 _COLUMNS = {"small": 6, "tall": 9, "third": 8, "half": 12, "full": 24}
 _GAP, _CARD_BORDERS, _CARD_HEAD, _NARROW_BELOW = 12, 10, 36, 960
 _ABOVE_THE_PLOTS = 225
-_ROWS_SHOWN, _COLUMNS_SHOWN = 100, 16
+_ROWS_SHOWN, _MOST_ROWS_SHOWN_WHOLE, _COLUMNS_SHOWN = 100, 400, 16
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def _component(block: Block, view: View) -> Component:
         case Paragraph(text, tone):
             return html.P(text, className=tone)
         case Notice():
-            return markup(fragments.notice_html(block, view.t))
+            return markup(fragments.notice_html(block, view.t), "notices")
         case Formula():
             return markup(fragments.formula_html(block), "formula")
         case Code(text):
@@ -84,7 +85,8 @@ def _action(text: str, title: str, command: str, argument: str) -> Component:
 
 
 def _table(table: Tabular, view: View) -> Component:
-    t, shown = view.t, fragments.corner(table, _ROWS_SHOWN, _COLUMNS_SHOWN, view.selected)
+    rows = len(table.frame) if len(table.frame) <= _MOST_ROWS_SHOWN_WHOLE else _ROWS_SHOWN
+    t, shown = view.t, fragments.corner(table, rows, _COLUMNS_SHOWN, view.selected)
     actions = [
         _action(t("Copy"), t("Copy “{title}” for Word or Excel", title=table.title), "copyTable", table.key),
         _action("CSV", t("Save “{title}” as {kind}", title=table.title, kind="CSV"), "saveTable", table.key),
@@ -100,6 +102,7 @@ def _figure(figure: Figure, view: View) -> Component:
     axes = [plot["layout"].get(axis, {}) for axis in ("xaxis", "yaxis")]
     plot["layout"]["uirevision"] = repr([(axis.get("title"), axis.get("range")) for axis in axes])
     plot["layout"]["selectionrevision"] = str(hash(frozenset(view.selected)))
+    plot["layout"]["datarevision"] = str(hash(pickle.dumps(plot["data"])))  # spares redrawing what has not changed
     config: Any = CONFIG
     graph = dcc.Graph(
         id={"figure": figure.key, "click": figure.click or ""},
