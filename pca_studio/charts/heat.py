@@ -9,7 +9,7 @@ from pca_studio.blocks import Figure, Size
 from pca_studio.charts import DIVERGING, plain
 from pca_studio.exports.labels import text_width, wrapped
 
-_MOST_TICKS = 40
+_MOST_TICKS = 60
 _MOST_WRITTEN = (24, 12)  # rows and columns; more leave no room for numbers
 
 
@@ -60,7 +60,9 @@ def heat_map(
     slant = {"autotickangles": [0, -45, -90] if level else [-45, -90]}  # Plotly takes the first that leaves room
     up = name_axis(frame.index, 13, 2 if rows <= 12 else 1)
     layout = {"xaxis": across | slant, "yaxis": up | {"autorange": "reversed"}}
-    height = min(rows, _MOST_TICKS) * (32 if rows <= 12 else 20 if written else 14) + (70 if level else 130)
+    height = min(rows, _MOST_TICKS) * (32 if rows <= 12 else 20 if written else 14 if rows <= 40 else 12) + (
+        70 if level else 130
+    )
     return Figure(key, title, caption, [trace], layout, size=size, height=max(height, 380))
 
 

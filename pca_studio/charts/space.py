@@ -19,7 +19,7 @@ from pca_studio.study import Study
 
 _MOST_IN_SPACE = 3000
 _MOST_IN_ALL_PANELS = 4500
-_PANEL_GAP = 0.02
+_PANEL_GAP = 0.03
 _HEIGHT = 520
 # Outlines and crosses are too faint in three dimensions.
 _IN_SPACE = {"diamond": {"color": INK}, "x": {"symbol": "square", "size": 6}}
@@ -36,7 +36,7 @@ def space_plot(study: Study, t: Translator, components: Sequence[int]) -> Figure
         f"{axis}axis": look | {"title": {"text": _title_in_space(study, k), "font": {"size": 12}}}
         for axis, k in zip("xyz", components, strict=True)
     }
-    scene |= {"aspectmode": "cube", "camera": {"eye": {"x": 1.15, "y": -1.7, "z": 0.8}, "center": {"z": -0.15}}}
+    scene |= {"aspectmode": "cube", "camera": {"eye": {"x": 1.3, "y": -1.9, "z": 0.9}, "center": {"z": -0.15}}}
     layout = {"scene": scene, "margin": {"l": 0, "r": 0, "b": 0}, "showlegend": _has_legend(traces)}
     share = study.model.contributions[components].sum()
     lead = t("Each point is a row, on three components that hold {share:.1%} of the variation.", share=share)
@@ -63,7 +63,7 @@ def pair_plot(study: Study, t: Translator, count: int) -> Figure:
         for axis, where, component in (("xaxis", foot, k), ("yaxis", side, k + 1)):
             title = axis_title(study, component) if count <= 4 else f"PC{component + 1}"
             layout[axis + _suffix(k)] = where | {"title": {"text": title}, "nticks": 5}
-    layout |= {"showlegend": _has_legend(traces), "dragmode": "lasso"}
+    layout |= {"showlegend": _has_legend(traces), "dragmode": "lasso", "plot_bgcolor": "#f8fafb"}
     caption = t.sentences(
         t("The rows’ scores on each pair of the first {n} components.", n=count), _notes(study, t, drawn)
     )

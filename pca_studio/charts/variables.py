@@ -62,7 +62,8 @@ def loading_heat_map(study: Study, t: Translator) -> Figure:
         _first_of(len(shown), study.m, t),
         t("Variables marked ◇ are supplementary.") if len(extra) else "",
     )
-    limit = 1 if study.model.scaling == "standardize" else None
+    # A supplementary variable in other units must not wash out the colours of the active ones.
+    limit = 1 if study.model.scaling == "standardize" else float(np.abs(parts[0].to_numpy()).max())
     figure = heat_map("loading_heat_map", t("Loading heat map"), caption, frame, t("Loading"), limit)
     edge = len(parts[0]) - 0.5
     rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": edge, "y1": edge}

@@ -1,10 +1,11 @@
 """Tables of which only a corner is worked out until someone downloads them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
-from pca_studio.blocks import Tabular
+from pca_studio.blocks import Size, Tabular
+from pca_studio.exports.labels import text_width
 
 CORNER_ROWS, CORNER_COLUMNS = 100, 30
 
@@ -27,3 +28,8 @@ def corner_of(
     rows = max(10, min(CORNER_ROWS, 200_000 // shape[1]))
     corner = part(slice(rows)).iloc[:, :CORNER_COLUMNS]
     return corner_table(key, title, corner, lambda: part(slice(None)), shape, heading)
+
+
+def table_size(columns: Sequence[str]) -> Size:
+    """Half the page, if a table with these columns fits there."""
+    return "half" if len(columns) <= 6 and sum(max(text_width(name, 1), 5) for name in columns) <= 30 else "full"

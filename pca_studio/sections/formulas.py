@@ -44,6 +44,7 @@ class Working:
     score_formats: list[str]
     value_format: str
     coefficient_formats: list[str]
+    rest_format: str  # for the sum of the terms that are not written out
 
 
 def working(study: Study) -> Working:
@@ -53,20 +54,35 @@ def working(study: Study) -> Working:
     coefficients = study.vectors_on(shown) * (factors / factor)
     rows = study.fit.observed
     row = model.prepare(rows.x[0]) * factor if rows else np.zeros(len(coefficients))
-    scores, formats = row @ coefficients, score_formats(study, shown)
     size, printed = math.sqrt(model.variances.max()) * factor, _printed_terms(len(row))
+    score_sizes = np.sqrt(model.eigenvalues[shown]) * factors
+
+    def with_digits(extra: int) -> Working:
+        return Working(
+            factor,
+            coefficients,
+            row,
+            row @ coefficients,
+            score_formats(study, shown),
+            digits(size, extra),
+            [digits(np.abs(column).max(), extra) for column in coefficients.T],
+            digits(score_sizes[0], extra),
+        )
+
+    # Of formulas that are cut short, only the first is worked through.
+    checked = shown if printed == len(row) else [0]
     for extra in range(_MOST_EXTRA_DIGITS + 1):
-        value_format = digits(size, extra)
-        coefficient_formats = [digits(max(np.abs(column).max(), 1e-300), extra) for column in coefficients.T]
-        values = _rounded(row[:printed], value_format)
-        by_pencil = [
-            values @ _rounded(column[:printed], coefficient_format)
-            + _rounded([row[printed:] @ column[printed:]], formats[k])[0]
-            for k, (column, coefficient_format) in enumerate(zip(coefficients.T, coefficient_formats, strict=True))
-        ]
-        if all(number(a, f) == number(b, f) for a, b, f in zip(by_pencil, scores, formats, strict=True)):
+        work = with_digits(extra)
+        if all(_pencil_agrees(work, k) for k in checked):
             break
-    return Working(factor, coefficients, row, scores, formats, value_format, coefficient_formats)
+    return work
+
+
+def _pencil_agrees(work: Working, k: int) -> bool:
+    row, column, printed = work.first_row, work.coefficients[:, k], _printed_terms(len(work.first_row))
+    total = _rounded(row[:printed], work.value_format) @ _rounded(column[:printed], work.coefficient_formats[k])
+    total += _rounded([float(row[printed:] @ column[printed:])], work.rest_format)[0]
+    return number(float(total), work.score_formats[k]) == number(work.first_scores[k], work.score_formats[k])
 
 
 def score_formats(study: Study, components: Sequence[int]) -> list[str]:
@@ -143,7 +159,7 @@ def first_score(work: Working, t: Translator) -> Formula:
     terms = _sum(column[:printed], work.coefficient_formats[0], factors)
     if printed < len(row):
         rest = Words("\u00a0" + t("(from the other {n:,} variables)", n=len(row) - printed))
-        terms += ["+", *_factor(float(row[printed:] @ column[printed:]), work.score_formats[0]), rest]
+        terms += ["+", *_factor(float(row[printed:] @ column[printed:]), work.rest_format), rest]
     return Formula([Symbol("z", "1"), "=", *terms, "=", number(work.first_scores[0], work.score_formats[0])])
 
 

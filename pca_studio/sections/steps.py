@@ -1,32 +1,30 @@
 """The method step by step on the user's own numbers, to be followed with a pencil."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from pca_studio import settings
-from pca_studio.analyses.correlations import MOST_VARIABLES, correlations, decomposed_matrix
+from pca_studio.analyses.correlations import decomposed_matrix
 from pca_studio.analyses.reconstruction import original
-from pca_studio.blocks import Block, Figure, Heading, Paragraph, Size, Tabular
-from pca_studio.charts.heat import has_numbers, heat_map
+from pca_studio.blocks import Block, Heading, Paragraph, Tabular
 from pca_studio.charts.turning import turning_line
 from pca_studio.charts.variance import cumulative_plot
 from pca_studio.controls import Choice, Controls
-from pca_studio.exports.cells import written
-from pca_studio.exports.labels import text_width
 from pca_studio.locale import Message, Translator
 from pca_studio.recipe import text
 from pca_studio.sections import common, formulas
-from pca_studio.sections.corners import CORNER_COLUMNS, corner_of, corner_table
+from pca_studio.sections.corners import corner_of, table_size
 from pca_studio.sections.formulas import Working, digits
+from pca_studio.sections.matrix_step import matrix_step
 from pca_studio.sections.overview import variance_table
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
 LINE_X, LINE_Y = text("line_x"), text("line_y")
-_MOST_IN_HEAT_MAP, _MOST_OFFERED, _MOST_POINTS = 60, 1000, 60
+_MOST_OFFERED, _MOST_POINTS = 1000, 60
 _FEWEST_EIGENVECTORS = 12
 
 
@@ -42,7 +40,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
                 "squares is the eigenvalue."
             )
         )
-    steps = [_matrix, _eigenvectors, _contributions, _kept, _loadings, _formulas]
+    steps = [matrix_step, _eigenvectors, _contributions, _kept, _loadings, _formulas]
     for count, step in enumerate([_data, _prepared, *steps, _scores] if has_rows else steps, 1):
         title, *blocks = step(study, work, t)
         assert isinstance(title, Heading)
@@ -79,9 +77,15 @@ def _finding(study: Study, work: Working, t: Translator) -> str:
     )
 
 
-def _size(columns: Sequence[str]) -> Size:
-    """Half the page, if a table with these columns fits there."""
-    return "half" if len(columns) <= 6 and sum(max(text_width(name, 1), 5) for name in columns) <= 30 else "full"
+def _as_typed(values: "pd.Series[float]") -> str:
+    """The fewest decimals that lose nothing."""
+    known = values.dropna().to_numpy()
+    exact = (
+        f".{count}f"
+        for count in range(9)
+        if np.abs(known).max(initial=0) < 1e12 and (known.round(count) == known).all()
+    )
+    return next(exact, "#.7g")
 
 
 def _row_heading(study: Study, t: Translator) -> str:
@@ -99,14 +103,17 @@ def _data(study: Study, work: Working, t: Translator) -> Iterator[Block]:
     n, p = rows.x.shape
     yield Heading(t("The data matrix"))
     yield Paragraph(t("There are n = {n:,} rows, counted by i, and p = {p:,} variables, counted by j.", n=n, p=p))
-    changed = rows.pipeline.steps.transform != "none" or rows.gaps.any()
     table = corner_of("step_data", t("Data matrix"), lambda at: original(study, at), (n, p), heading)
-    yield replace(table, formats=".10g", size=_size(study.fit.variables))
-    if changed:
+    yield replace(
+        table,
+        formats={name: _as_typed(values) for name, values in table.frame.items()},
+        size=table_size(study.fit.variables),
+    )
+    if rows.pipeline.steps.transform != "none" or rows.gaps.any():
         ready = pd.DataFrame(rows.x, rows.names.rename(heading), study.fit.variables, copy=False)
         note = t("The next steps start from these values.")
         yield Tabular(
-            "step_ready", t("After transforming and filling gaps"), ready, "#.6g", note, _size(study.fit.variables)
+            "step_ready", t("After transforming and filling gaps"), ready, "#.6g", note, table_size(study.fit.variables)
         )
 
 
@@ -145,54 +152,7 @@ def _prepared(study: Study, work: Working, t: Translator) -> Iterator[Block]:
 
     title = t("Standardised matrix") if standardised else t("Prepared matrix")
     table = corner_of("step_prepared", title, part, rows.x.shape, _row_heading(study, t))
-    yield replace(table, formats=work.value_format, size=_size(study.fit.variables))
-
-
-def _matrix(study: Study, work: Working, t: Translator) -> Iterator[Block]:
-    model, p = study.model, len(study.fit.variables)
-    titles = {"standardize": t("Correlation matrix"), "none": t("Matrix of mean products")}
-    title = titles.get(model.scaling, t("Covariance matrix"))
-    yield Heading(title)
-    yield Paragraph(t("Each entry says how two variables, j and l, move together."))
-    if study.fit.observed:
-        yield formulas.matrix_entry(study)
-    corner, whole = np.arange(min(p, CORNER_COLUMNS)), np.arange(min(p, MOST_VARIABLES))
-    shape, heading = (len(whole), len(whole)), t("Variable")
-    cut = t("This table holds the first {n} of {total:,} variables.", n=len(whole), total=p) if len(whole) < p else ""
-    yield _correlation_map(study, t)
-    matrix = corner_table(
-        "step_matrix", title, decomposed_matrix(study, corner), lambda: decomposed_matrix(study, whole), shape, heading
-    )
-    yield replace(matrix, formats=digits(model.variances[corner].max()), note=cut, size=_size(study.fit.variables))
-    found = correlations(study, corner)
-    note = t.sentences(
-        t("Two-sided t tests, not adjusted for their number."),
-        t("The weights leave an effective {n:.1f} rows.", n=found.n) if found.n != model.n else "",
-        t("Filled gaps count as data, so the p-values are somewhat too small.")
-        if study.fit.observed and study.fit.rows.gaps.any()
-        else "",
-        cut,
-    )
-    title = t("p-values of the correlations")
-    tests = corner_table("step_p_values", title, found.p_values, lambda: correlations(study).p_values, shape, heading)
-    yield replace(tests, formats="p", note=note, size=_size(study.fit.variables))
-
-
-def _correlation_map(study: Study, t: Translator) -> Figure:
-    p = len(study.fit.variables)
-    found = correlations(study, np.linspace(0, p - 1, min(p, _MOST_IN_HEAT_MAP)).round().astype(np.intp))
-    p_values = found.p_values.to_numpy()
-    stars = np.select([p_values < 0.01, p_values < 0.05], ["**", "*"], "").astype(object)
-    details = np.array([[f"p: {written(value, 'p').replace('<', '&lt;')}" for value in row] for row in p_values])
-    caption = t.sentences(
-        t("The correlation of each pair of variables."),
-        t("One star marks p < 0.05, and two mark p < 0.01.") if has_numbers(found.r) else "",
-        t("{n} evenly spaced variables of {total:,} are drawn.", n=len(found.r), total=p) if len(found.r) < p else "",
-    )
-    title = t("Correlation heat map")
-    return heat_map(
-        "correlation_map", title, caption, found.r, t("Correlation"), 1, stars, details, _size(study.fit.variables)
-    )
+    yield replace(table, formats=work.value_format, size=table_size(study.fit.variables))
 
 
 def _eigenvectors(study: Study, work: Working, t: Translator) -> Iterator[Block]:
@@ -205,7 +165,7 @@ def _eigenvectors(study: Study, work: Working, t: Translator) -> Iterator[Block]
         )
     )
     yield formulas.eigen_equation(study)
-    values, size = study.eigenvalues.iloc[shown].to_frame("λ").T, _size(study.names(shown))
+    values, size = study.eigenvalues.iloc[shown].to_frame("λ").T, table_size(study.names(shown))
     yield Tabular("step_eigenvalues", t("Eigenvalues"), values, digits(values.iat[0, 0]), size=size)
     vectors = _by_variable(study, t, pd.DataFrame(study.vectors_on(shown), columns=study.names(shown)))
     yield Tabular("step_eigenvectors", t("Eigenvectors"), vectors, ".4f", size=size)
@@ -294,7 +254,7 @@ def _scores(study: Study, work: Working, t: Translator) -> Iterator[Block]:
 
     table = corner_of("step_scores", t("Scores"), part, (len(rows.x), study.m), _row_heading(study, t))
     formats = dict(zip(study.names(), formulas.score_formats(study, kept), strict=True))
-    yield replace(table, formats=formats, size=_size(study.names()))
+    yield replace(table, formats=formats, size=table_size(study.names()))
 
 
 def _turning_line(study: Study, t: Translator) -> Iterator[Block]:

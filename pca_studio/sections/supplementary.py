@@ -15,6 +15,7 @@ from pca_studio.charts.plane import score_plot
 from pca_studio.charts.variables import correlation_circle
 from pca_studio.controls import Button, Choice, Control, Controls
 from pca_studio.locale import Message, Translator, plural
+from pca_studio.notices import InputError
 from pca_studio.recipe import FrozenMap
 from pca_studio.sections import common
 from pca_studio.sections.formulas import digits
@@ -26,7 +27,12 @@ _MOST_BUTTONS = 8
 
 
 def build(study: Study, t: Translator) -> Iterator[Block]:
-    has_rows = study.fit.observed is not None
+    try:
+        has_rows = study.fit.observed is not None
+    except InputError:  # perhaps too few variables are left
+        marked = [name for name, role in study[settings.ROLES].items() if role == "supplementary"]
+        yield Controls(_unmarking(settings.ROLES.key, marked, t))
+        raise
     rows, categories = supplementary.row_quality(study), supplementary.category_quality(study)
     variables = supplementary.variable_quality(study)
     any_at_all = any(len(found.cos2) for found in (rows, variables, categories))
@@ -92,7 +98,7 @@ def _finding(rows: Quality, variables: Quality, categories: Quality, t: Translat
         sentences.append(
             t("The closest link is between {name} and {component} (r = {r:.2f}).", name=name, component=component, r=r)
         )
-    if len(rows.cos2):
+    if len(rows.cos2) > 1:
         first = rows.coordinates.iloc[:, 0]
         at = first.abs().argmax()
         sentences.append(

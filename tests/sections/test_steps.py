@@ -64,10 +64,12 @@ def test_the_pencil_agrees_in_any_unit(unit):
     assert_the_pencil_agrees(ps.analyze(reference.data("usarrests") * unit, scaling="center", threshold=1))
 
 
-def test_a_long_formula_is_cut_but_still_adds_up():
-    study = ps.analyze(reference.data("gasoline").drop(columns="octane"))
+@pytest.mark.parametrize("scaling", SCALINGS)
+def test_a_long_formula_is_cut_but_still_adds_up(scaling):
+    study = ps.analyze(reference.data("gasoline").drop(columns="octane"), scaling=scaling, components=3)
     worked = Answer(steps, study).formulas[-1].terms
     assert len(worked) < 60
+    assert len(worked[2]) <= 9
     assert same_as_printed(by_pencil(worked[2:-2]), worked[-1])
     assert same_as_printed(study.scores.iloc[0, 0], worked[-1])
 

@@ -177,3 +177,11 @@ def test_supplementary_items_stand_apart_in_every_plot(decathlon):
     colours = {label.text: label.colour for label in figures["correlation_circle"].labels}
     assert colours["Rank"] == colours["Points"] != colours["Discus"]
     assert figures["loading_heat_map"].traces[0]["y"][-2:] == ["◇ Rank", "◇ Points"]
+
+
+def test_marking_too_many_columns_can_be_taken_back():
+    marked = dict.fromkeys(["Murder", "Assault", "Rape"], "supplementary")
+    study = ps.analyze(reference.path("usarrests")).changed(roles=marked)
+    answer = Answer(supplementary, study)
+    assert list(answer.notices) == ["too_small"]
+    assert study.changed(**answer.controls[0].patch).fit.variables.tolist() == ["Murder", "UrbanPop"]
