@@ -3,7 +3,7 @@
 import html
 import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ CONFIG = {
     "responsive": True,
     "modeBarButtonsToRemove": ["toImage", "zoomIn2d", "zoomOut2d", "autoScale2d", "select2d"],
 }
-Ranges = tuple[Sequence[float], Sequence[float]]
+SCREEN_FONT_SIZE = 12
 
 
 @dataclass(frozen=True)
@@ -32,17 +32,12 @@ class Canvas:
     font: str = FONT
     font_size: float = 12
     top: float = 0  # room to leave above the plot, as for a title
-    zoom: Ranges | None = None
+    zoom: Mapping[str, Any] = field(default_factory=dict)
+    moved: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
 
 def draw(figure: Figure, canvas: Canvas, selected: Collection[str] = ()) -> dict[str, Any]:
     layout = merged(_base_layout(canvas), figure.layout)
-    if canvas.zoom:
-        zoom = {
-            axis: {"range": list(ends), "autorange": False}
-            for axis, ends in zip(("xaxis", "yaxis"), canvas.zoom, strict=True)
-        }
-        layout = merged(layout, zoom)
     if figure.labels or figure.equal_axes:
         layout = _fitted(figure, layout, canvas)
     return {"data": [_lit(trace, selected) for trace in figure.traces], "layout": layout}

@@ -10,7 +10,16 @@ PRIMARY, ACCENT = PALETTE[:2]
 INK, GREY, GRID = "#24303c", "#a9b4bf", "#edf0f3"
 SEQUENTIAL = "Viridis"
 DIVERGING = [[0, "#2166ac"], [0.25, "#92c5de"], [0.5, "#f7f7f7"], [0.75, "#f4a582"], [1, "#b2182b"]]
-FONT = "Arial, Liberation Sans, Microsoft YaHei, PingFang SC, Noto Sans CJK SC, sans-serif"
+# For Latin and for Chinese text: the usual fonts on Windows and macOS, and their likes on Linux.
+FAMILIES = {
+    "sans": (("Arial", "Liberation Sans"), ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC")),
+    "serif": (("Times New Roman", "Liberation Serif"), ("SimSun", "Songti SC", "Noto Serif CJK SC")),
+}
+FONTS = {
+    kind: ", ".join([*latin, *chinese, "serif" if kind == "serif" else "sans-serif"])
+    for kind, (latin, chinese) in FAMILIES.items()
+}
+FONT = FONTS["sans"]
 
 _CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 

@@ -1,0 +1,189 @@
+"""How figures leave the product: the user's style, kept in the Recipe, and figures laid out in it."""
+
+import html
+import math
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pca_studio.blocks import Figure
+from pca_studio.controls import Button, Choice, Control, Number
+from pca_studio.exports.images import PIXELS_PER_INCH
+from pca_studio.exports.labels import wrapped
+from pca_studio.exports.palettes import PALETTES, recoloured
+from pca_studio.exports.plot import SCREEN_FONT_SIZE, Canvas, draw
+from pca_studio.exports.still import still
+from pca_studio.exports.style import FONTS, plain
+from pca_studio.locale import Translator
+from pca_studio.recipe import FrozenMap, Recipe, Setting, choice, mapping, merged, number
+from pca_studio.study import Study
+
+PIXELS_PER_MM = PIXELS_PER_INCH / 25.4
+SHORTEST_MM, LONGEST_MM = 40, 350
+FORMATS = ("png", "tiff", "svg", "pdf")
+
+
+@dataclass(frozen=True)
+class Preset:
+    width: float  # mm
+    points: float
+    height: float | None = None  # by default each figure has a height that suits it
+
+
+PRESETS = {
+    "page": Preset(150, 9),
+    "single": Preset(85, 8),
+    "double": Preset(175, 9),
+    "slide": Preset(254, 16, 143),
+}
+
+
+def _heights(value: Mapping[str, Any]) -> FrozenMap:
+    return FrozenMap((key, number(key, None, SHORTEST_MM, LONGEST_MM).parse(mm)) for key, mm in value.items())
+
+
+def _offsets(value: Mapping[str, Any]) -> FrozenMap:
+    parse = number("", None, -1000, 1000).parse
+    return FrozenMap(
+        (key, FrozenMap((label, (parse(across), parse(up))) for label, (across, up) in moved.items()))
+        for key, moved in value.items()
+    )
+
+
+SETTINGS: tuple[Setting[Any], ...] = (
+    SIZE := choice("figure_size", *PRESETS),
+    WIDTH := number("figure_width", None, SHORTEST_MM, LONGEST_MM),
+    POINTS := number("figure_points", None, 5, 32),
+    FONT := choice("figure_font", *FONTS),
+    PALETTE := choice("figure_palette", *PALETTES),
+    DPI := choice("figure_dpi", 300, 600),
+    FORMAT := choice("figure_format", *FORMATS),
+    # These belong to single figures.
+    HEIGHTS := Setting("figure_heights", FrozenMap(), _heights),
+    WORDING := mapping("figure_wording"),  # see `wording_key`
+    MOVED_LABELS := Setting("figure_labels", FrozenMap(), _offsets),  # figure -> label -> (across, up) in ems
+)
+
+
+def width_of(recipe: Recipe) -> float:
+    return recipe[WIDTH] or PRESETS[recipe[SIZE]].width
+
+
+def points_of(recipe: Recipe) -> float:
+    return recipe[POINTS] or PRESETS[recipe[SIZE]].points
+
+
+def for_export(figure: Figure, recipe: Recipe, width_mm: float | None = None) -> dict[str, Any]:
+    """The whole Plotly figure in the user's style, with `layout.width` and `layout.height` in CSS pixels.
+
+    With `width_mm` it is for a document's page, whatever size the user chose for single figures.
+    """
+    if width_mm is not None:
+        chosen = recipe[HEIGHTS].get(figure.key)
+        height = chosen and min(max(chosen * width_mm / width_of(recipe), SHORTEST_MM), LONGEST_MM)
+        recipe = recipe.patched({SIZE.key: None, WIDTH.key: width_mm, HEIGHTS.key: {figure.key: height}})
+    return laid_out(figure, recipe, width_of(recipe), height_of(figure, recipe))
+
+
+def height_of(figure: Figure, recipe: Recipe) -> float:
+    chosen = recipe[HEIGHTS].get(figure.key) or PRESETS[recipe[SIZE]].height
+    return chosen or natural_height(figure, width_of(recipe), points_of(recipe))
+
+
+def natural_height(figure: Figure, width_mm: float, points: float) -> float:
+    """A list of names needs its height however narrow it is; other figures keep their shape."""
+    as_on_screen = figure.height * _font_size(points) / SCREEN_FONT_SIZE / PIXELS_PER_MM
+    upright = figure.layout.get("yaxis", {})
+    lists_names = upright.get("type") == "category" or "ticktext" in upright
+    height = as_on_screen if lists_names else min(as_on_screen, width_mm * figure.height / 480)
+    return round(min(max(height, SHORTEST_MM), 220))
+
+
+def laid_out(
+    figure: Figure,
+    recipe: Recipe,
+    width_mm: float,
+    height_mm: float,
+    zoom: Mapping[str, Any] | None = None,
+    selected: Collection[str] = (),
+    letter: str = "",
+) -> dict[str, Any]:
+    """`zoom` is as in Canvas. `letter` names a part of a panel."""
+    em, width, height = _font_size(points_of(recipe)), width_mm * PIXELS_PER_MM, height_mm * PIXELS_PER_MM
+    title = str(recipe[WORDING].get(wording_key(figure, "title"), "")).strip()
+    lines = [plain(line) for line in wrapped(title, width / em / 1.25 - 4, 3)] if title else []
+    if letter:
+        lines[:1] = ["  ".join([letter, *lines[:1]])]
+    top = 1.5 * em * len(lines)
+    canvas = Canvas(width, height, FONTS[recipe[FONT]], em, top, zoom or {}, recipe[MOVED_LABELS].get(figure.key, {}))
+    styled = still(recoloured(_reworded(figure, recipe), recipe[PALETTE]), em / SCREEN_FONT_SIZE)
+    plot = draw(styled, canvas, selected)
+    plot["layout"] |= {"width": width, "height": height}
+    if lines:
+        place = {"x": 0.4 * em / width, "xanchor": "left"} if letter else {"x": 0.5}
+        font = {"size": 1.15 * em, "weight": "bold"}
+        plot["layout"]["title"] = {"text": "<br>".join(lines), "font": font, "y": 1 - 1.5 * em / height, **place}
+        plot["layout"]["title"]["yanchor"] = "bottom" if len(lines) == 1 else "top"
+    return plot | {"config": {"plotGlPixelRatio": min(4, math.ceil(recipe[DPI] / PIXELS_PER_INCH))}}
+
+
+def _font_size(points: float) -> float:
+    return points * PIXELS_PER_INCH / 72
+
+
+def axis_titles(figure: Figure) -> dict[str, str]:
+    """The titles that can be edited, as the user reads them, by Plotly's name for the axis."""
+    if "scene" in figure.layout or any(trace.get("type") == "splom" for trace in figure.traces):
+        return {}
+    titles = {axis: figure.layout.get(axis, {}).get("title", {}).get("text", "") for axis in ("xaxis", "yaxis")}
+    return {axis: html.unescape(re.sub("<[^>]*>", "", text.replace("<br>", " "))) for axis, text in titles.items()}
+
+
+def wording_key(figure: Figure, part: str) -> str:
+    """An axis's new title is filed under the one that it replaces, so that it never names another component."""
+    return f"{figure.key}/{part}/{axis_titles(figure).get(part, '')}".removesuffix("/")
+
+
+def _reworded(figure: Figure, recipe: Recipe) -> Figure:
+    given = {axis: recipe[WORDING].get(wording_key(figure, axis)) for axis in axis_titles(figure)}
+    titles = {axis: {"title": {"text": plain(text)}} for axis, text in given.items() if text is not None}
+    return replace(figure, layout=merged(figure.layout, titles))
+
+
+def style_controls(recipe: Recipe, t: Translator) -> list[Control]:
+    sizes = {
+        "page": t("Thesis page"),
+        "single": t("Single column"),
+        "double": t("Double column"),
+        "slide": t("Slide"),
+    }
+    sizes = {key: f"{name} · {PRESETS[key].width:g} mm" for key, name in sizes.items()}
+    size = recipe[SIZE]
+    if width_of(recipe) != PRESETS[size].width:
+        sizes, size = {None: t("Your own size"), **sizes}, None  # type: ignore[dict-item]
+    fonts = {"sans": t("Arial"), "serif": t("Times New Roman")}
+    palettes = {
+        "standard": t("Standard colours"),
+        "muted": t("Muted colours"),
+        "bright": t("Bright colours"),
+        "grey": t("Greyscale with shapes"),
+    }
+    return [
+        Choice(SIZE.key, t("Figure size"), sizes, size, dict.fromkeys([WIDTH.key, POINTS.key, HEIGHTS.key])),
+        Number(WIDTH.key, t("Width (mm)"), width_of(recipe), SHORTEST_MM, LONGEST_MM, "any"),
+        Choice(FONT.key, t("Font"), fonts, recipe[FONT]),
+        Number(POINTS.key, t("Text size (pt)"), points_of(recipe), 5, 32, "any"),
+        Choice(PALETTE.key, t("Palette"), palettes, recipe[PALETTE]),
+        Choice(DPI.key, t("Resolution"), {300: "300 dpi", 600: "600 dpi"}, recipe[DPI]),
+    ]
+
+
+def controls(study: Study, t: Translator) -> list[Control]:
+    """The style of all figures, and the buttons that save several at once."""
+    return [
+        *style_controls(study.recipe, t),
+        Choice(FORMAT.key, t("Image format"), {kind: kind.upper() for kind in FORMATS}, study[FORMAT]),
+        Button(t("Save the main plots as one panel"), command="savePanel"),
+        Button(t("Save all figures (zip)"), command="saveAllFigures"),
+    ]
