@@ -6,6 +6,7 @@ Run with `python -m benchmarks.reading`. Both sides run in turn in this process,
 import argparse
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -31,7 +32,8 @@ def studio(path: Path) -> float:
 
 
 def script(path: Path) -> float:
-    frame = (pd.read_excel if path.suffix == ".xlsx" else pd.read_csv)(path, index_col=0)
+    with warnings.catch_warnings(action="ignore"):  # pandas announces a future default engine
+        frame = (pd.read_excel if path.suffix == ".xlsx" else pd.read_csv)(path, index_col=0)
     model = PCA(0.85)
     model.fit_transform(StandardScaler().fit_transform(frame))
     return float(model.explained_variance_[0] * (len(frame) - 1) / len(frame))

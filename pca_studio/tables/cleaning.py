@@ -1,16 +1,19 @@
 """Which columns of a Grid are numbers, and which rows are not data."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from pca_core.arrays import Indices, Mask
 from pca_studio.locale import Message, plural
-from pca_studio.notices import Notice
+from pca_studio.notices import Fix, Notice
 from pca_studio.tables import vocabulary
-from pca_studio.tables.grid import Grid, as_cells, other_columns
+from pca_studio.tables.grid import Cells, Grid, as_cells, other_columns
 from pca_studio.tables.spelling import Style, is_number, tidy
 
+_WITH_UNIT = re.compile(r"[-+−]?\d[\d.,]* ?([^\d\s.,/:-][^\s]{0,8})")
 _MOST_NOTES = 30
 _MOST_QUOTED = 1000
 
@@ -24,10 +27,33 @@ def parse_late_numbers(grid: Grid, code_columns: Sequence[int], mark: str) -> No
     for column, cells in list(grid.texts.items()):
         sample = [cell for cell in cells[:: len(cells) // 200 + 1] if cell]
         if column in code_columns or sum(map(is_number, sample)) > len(sample) / 2:
-            grid.put(cells[:, None], np.array([column]), mark)
-            grid.odd = grid.odd[(grid.odd["column"] != column) | (grid.odd["style"] > Style.OTHER_MARK)]
+            _parse_column(grid, column, cells, mark)
             if column not in code_columns:
                 del grid.texts[column]
+
+
+def strip_units(grid: Grid, names: list[str], mark: str) -> list[Notice]:
+    """12.5 kg is a number where the whole column is in kg. A few values that repeat, such as doses, stay groups."""
+    found = []
+    for column, cells in list(grid.texts.items()):
+        sample = [cell for cell in cells[:: len(cells) // 200 + 1] if cell]
+        units = Counter(match[1] for match in map(_WITH_UNIT.fullmatch, sample) if match)
+        if not column or not units or len(set(sample)) <= len(sample) / 2:
+            continue
+        unit, count = units.most_common(1)[0]
+        if count > 0.7 * len(sample) and vocabulary.UNIT.fullmatch(unit):
+            _parse_column(grid, column, as_cells(cell.removesuffix(unit) for cell in cells), mark)
+            del grid.texts[column]
+            found.append(names[column])
+    if not found:
+        return []
+    undo = Fix(Message("Leave out"), {"roles": dict.fromkeys(found, "ignored")})
+    return [Notice("units_in_cells", Message("The unit after each number was dropped: {names}.", names=found), (undo,))]
+
+
+def _parse_column(grid: Grid, column: int, cells: Cells, mark: str) -> None:
+    grid.put(cells[:, None], np.array([column]), mark)
+    grid.odd = grid.odd[grid.odd["style"] > Style.OTHER_MARK]  # the decimal mark is settled by now
 
 
 def mark_infinities(grid: Grid) -> None:
@@ -45,7 +71,8 @@ def settle_text_columns(grid: Grid, names: list[str]) -> None:
     for column in np.flatnonzero(words).tolist():
         values = grid.values[:, column]
         numbers = values[~np.isnan(values)]
-        is_id = names[column] in vocabulary.IDENTIFIER or (not column and not names[column] and any(names))
+        name = names[column]
+        is_id = name in vocabulary.IDENTIFIER or (not column and (name in vocabulary.COUNTER if name else any(names)))
         if words[column] > len(numbers) or (is_id and not (numbers % 1).any()):
             grid.texts[column] = as_cells(tidy(grid.column_text(column)))
             grid.values[:, column] = np.nan

@@ -83,7 +83,8 @@ def _from_frame(
     ]
     numeric = sorted([*np.flatnonzero(typed).tolist(), *spelled])
     numeric_names = [names[j] for j in numeric]
-    values = (frame if typed.all() else frame.iloc[:, np.flatnonzero(typed)]).to_numpy(np.float64, na_value=np.nan)
+    source = frame if typed.all() else frame.iloc[:, np.flatnonzero(typed)]
+    values = source.to_numpy(np.float64, na_value=np.nan)
 
     def read(mark: str) -> Grid:
         grid = Grid(np.empty((len(frame), len(numeric))))
@@ -107,7 +108,12 @@ def _from_frame(
     }
     unnamed = {name for name, old in zip(names, given, strict=True) if not old}
     columns = Columns(names, unnamed, numeric_names, grid.values, texts | dict(code_texts), declared)
-    return assemble(columns, grid.odd, options, notices, side=side, index=index)
+    table = assemble(columns, grid.odd, options, notices, side=side, index=index)
+    if values.size and np.may_share_memory(columns.values, source.iloc[:, 0].to_numpy()):
+        # Shared through pandas, the memory is copied if the caller later edits the frame.
+        numbers = source.set_axis(table.numbers.columns, axis=1).set_axis(table.numbers.index)
+        return replace(table, numbers=numbers)
+    return table
 
 
 def _cells(column: "pd.Series[Any]") -> Cells:

@@ -91,7 +91,8 @@ class _Head:
         unlabelled = not self.filled[row, first]
         if under_header:
             gaps_above = not self.filled[row - 1, self.numeric].all()
-            return (years and (unlabelled or gaps_above)) or (steady and unlabelled and self.textual[first])
+            numbering = self.textual[first] and (unlabelled or self.cells[row][first] in vocabulary.UNIT_HEADING)
+            return (years and (unlabelled or gaps_above)) or (steady and numbering)
         if years or (decorated[row, present].all() and not decorated[np.ix_(below, present)].any()):
             return True
         corner = self.cells[row][first]
@@ -132,7 +133,8 @@ class _Head:
         bottom = data - 1
         while bottom >= 0 and not self._could_name_columns(bottom):
             bottom -= 1
-        if self.numbers_are_names(data, under_header=bottom == data - 1 >= 0):
+        named_further_up = 0 <= bottom < data - 1 and self.words[bottom] == self.numeric.sum()
+        if not named_further_up and self.numbers_are_names(data, under_header=bottom == data - 1 >= 0):
             bottom = data
         elif bottom < 0:
             if data and self.comment[data - 1] and self.words[data - 1] > self.numeric.sum() / 2:

@@ -5,6 +5,7 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_studio.locale import Message
 from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.tables.grid import Grid, other_columns
 
 _AS_DATA = Fix(Message("Read it as ordinary data"), {"matrix": False})
 
@@ -26,6 +27,17 @@ def as_matrix(values: Floats, same_names: bool, wanted: bool | None) -> tuple[Fl
         return None, []
     message = Message("The table is square and symmetric, so it was read as a correlation or covariance matrix.")
     return full, [Notice("matrix", message, (_AS_DATA,))]
+
+
+def restore_diagonal(grid: Grid) -> None:
+    """Journals print one triangle of correlations, with dashes or nothing on the diagonal."""
+    columns = other_columns(grid.values.shape[1], grid.texts)
+    p = len(columns)
+    if not 3 <= p <= min(len(grid.values), 500):
+        return
+    square, below = grid.values[:p, columns], np.tri(p, k=-1, dtype=bool)
+    if any((np.abs(half[below]) <= 1).all() and np.isnan(half[~below]).all() for half in (square, square.T)):
+        grid.values[np.arange(p), columns] = 1
 
 
 def _symmetric(values: Floats) -> Floats | None:

@@ -85,6 +85,9 @@ class Sideways:
         units = sum(label.endswith((")", "）")) for label in labels) > len(labels) / 2
         if units and row_spread > 2 and alike and not any(head.endswith((")", "）")) for head in heads):
             return "clear"
+        # Genes by the thousand, or wavelengths, saved from R or Python with no word above them.
+        long = len(grid.values) >= 500 if self.label in grid.texts else len(labels) >= 20 and float(labels[0]) > 100
+        features = features or (long and alike and not any(self.corners) and len(heads) < len(grid.values) / 5)
         periods = all(head[:4].isdigit() for head in heads)
         return (
             "some" if features or unnamed_groups or (row_spread > 2 and column_spread < 0.7 and not periods) else "none"

@@ -16,6 +16,7 @@ from pca_studio.tables.formats import detect_format
 from pca_studio.tables.frames import read_statistical
 from pca_studio.tables.grid import Grid
 from pca_studio.tables.headers import header_names, unique_names
+from pca_studio.tables.matrix import restore_diagonal
 from pca_studio.tables.roles import Columns
 from pca_studio.tables.table import ReadOptions, Table
 from pca_studio.tables.text_file import TextFile
@@ -77,6 +78,7 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
     cleaning.parse_late_numbers(grid, layout.code_columns, mark)
     cleaning.mark_infinities(grid)
     notices = [*source.notices, *layout.notices, *mark_notices, *cleaning.spelling_notices(grid, shown)]
+    notices += cleaning.strip_units(grid, shown, mark)
 
     used = ~cleaning.blank_columns(grid, names)
     header = layout.header
@@ -86,6 +88,8 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
     if not grid.values.size:
         raise InputError("no_rows", Message("The table has no rows of data."))
 
+    if options.matrix is not False:
+        restore_diagonal(grid)
     sideways = orientation.Sideways(grid, header, names)
     transpose = options.transpose
     if transpose is None and not options.matrix:

@@ -159,7 +159,9 @@ def _time_kind(name: str, values: Floats, calendar: bool) -> Kind | None:
 
 
 def _are_dates(values: Floats) -> bool:
-    """As in 20200131 or 202001."""
+    """As in 20200131 or 202001, or seconds since 1970."""
+    if values.min() > 1e9:
+        return bool((np.diff(values) >= 0).all())
     months = values // 100 if values.min() > 1e7 else values
     return bool(((months >= 190001) & (months <= 210012) & (months % 100 >= 1) & (months % 100 <= 12)).all())
 
@@ -209,7 +211,7 @@ def _choose_label(
         if levels[name] >= 0.8 * n:
             return name, None
     first = next(iter(of_kind("text")), None)
-    return (first if first and n > 12 and levels[first] > 0.6 * n else None), None
+    return (first if first and n > 5 and levels[first] > 0.6 * n else None), None
 
 
 def _panel_period(name: str, cells_of: Mapping[str, Cells | Floats], periods: list[str]) -> str | None:

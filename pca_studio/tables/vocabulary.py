@@ -35,7 +35,7 @@ DATE = Words(r"(.* )?(date|datetime|timestamp|datum|fecha)|date .*|.*(日期|年
 GROUP = Words(
     r"(.* )?(group|grp|class|category|type|cluster|batch|block|treatment|condition|sex|gender|species|variety|cultivar"
     r"|genotype|strain|tissue|label|diagnosis|cohort|replicate|rep|region|zone|habitat|status|phenotype|gruppe|groupe"
-    r"|grupo|classe)|site|plate|season|diet|origin|race|ethnicity|target|outcome|country|province|state|district|sector"
+    r"|grupo|classe)|site|visit|session|plate|season|diet|origin|race|ethnicity|target|outcome|country|province|state|district|sector"
     r"|industry|location|subject|patient|.*(组别|分组|类别|类型|分类|性别|批次|品种|处理|区组)|组|地区|区域|省份|行业|产地|班级|民族"
 )
 MEASUREMENT = Words(
@@ -88,9 +88,9 @@ COMMENT = re.compile(r'\s*"?([#!]|//)')
 
 # Under the header
 UNIT_NOTE = re.compile(r"[(（]?(单位|units?) ?[:：]", re.I)
-UNIT_HEADING = Words(r"[(（]?(units?|单位|计量单位|einheit|unité)[)）]?")
+UNIT_HEADING = Words(r"[(（]?(units?|单位|计量单位|甲|栏次|einheit|unité)[)）]?")
 COLUMN_DETAIL = Words(r"direction|polarity|sign|scale|measure|role|(data|variable) type|.*(方向|属性|性质)|指标.*")
 UNIT = re.compile(
     r"[(（\[].*[)）\]]|.*[/%‰°℃²³$€£¥].*|[kcmµμnd]?[gmlsLWJV][23]?|ha|t|h|d|min|[kMh]?Pa|pp[mb]|years?|days?|USD|EUR|K|-"
-    r"|[十百千万亿]*(元|美元|人|人次|吨|个|户|公顷|亩|公里|千米|平方公里|平方米|立方米|千克|公斤|千瓦时|张|所|家|辆|件|岁|天)"
+    r"|[万亿]|[十百千万亿]*(元|美元|人|人次|吨|个|户|公顷|亩|公里|千米|平方公里|平方米|立方米|千克|公斤|千瓦时|张|所|家|辆|件|岁|天)"
 )

@@ -28,6 +28,8 @@ HEADER = "name,a,b,c\n"
         HEADER + ",mg/L,%,\n" + BODY,
         HEADER + ",(1),(2),(3)\n" + BODY,
         HEADER + "direction,up,up,down\n" + BODY,
+        HEADER + "甲,1,2,3\n" + BODY,
+        HEADER + BODY.replace("\n", " kg\n"),
         HEADER + "\nNorth,,,\n" + BODY,
         HEADER + BODY + "\nSource: survey, 2020\n",
         HEADER + BODY + "\nPrinted,2021\n",

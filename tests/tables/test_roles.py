@@ -23,6 +23,8 @@ def frame_with(name, column):
     ("name", "column", "role"),
     [
         ("No.", COUNT, "label"),
+        ("Sample", [*COUNT[:10], "QC1", "QC2"], "label"),
+        ("Time", [1_600_000_000 + 60 * i for i in COUNT], "label"),
         ("Fish", COUNT, "label"),
         ("sampleID", SCATTERED, "label"),
         ("行政区划代码", [110000 + 100 * i for i in SCATTERED], "label"),
@@ -171,15 +173,21 @@ def test_a_swap_is_suggested_where_the_evidence_is_weak(read):
     np.testing.assert_allclose(table.values, SCALES.T)
 
 
+def test_a_swap_is_suggested_for_many_rows_under_a_blank_corner(read):
+    assert codes(read(",A1,A2,B1,B2\n" + lines(invented(600, 4)))) == ["maybe_transposed"]
+
+
 def test_any_table_can_be_swapped(read):
     np.testing.assert_array_equal(read(lines(X, False), transpose=True).values, X.T)
 
 
-@pytest.mark.parametrize("shape", ["full", "lower", "ragged", "upper"])
+@pytest.mark.parametrize("shape", ["full", "lower", "ragged", "upper", "no diagonal"])
 def test_a_correlation_matrix_or_its_triangle(read, shape):
     full = reference.data("harman")
     lower = np.tri(24, dtype=bool)
     text = {"full": full, "upper": full.where(lower.T)}.get(shape, full.where(lower)).to_csv()
+    if shape == "no diagonal":
+        text = full.where(np.tri(24, k=-1, dtype=bool)).to_csv()
     if shape == "ragged":
         text = "\n".join(line.rstrip(",") for line in text.splitlines())
     table = read(text)
@@ -200,6 +208,8 @@ def test_a_frame_is_not_copied_and_keeps_its_rows():
     assert list(table.values) == ["0", "1", "2"]
     assert table.numbers.index.equals(frame.index) and table.label is None
     assert np.shares_memory(table.numbers.to_numpy(), frame.to_numpy())
+    frame.iloc[0, 0] = -1
+    assert table.numbers.iloc[0, 0] == X[0, 0]
 
 
 def test_a_frame_of_mixed_types_is_read_and_left_unchanged():
