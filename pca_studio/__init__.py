@@ -4,10 +4,13 @@ from pca_studio.analyses.adequacy import adequacy
 from pca_studio.analyses.groups import compare_groups
 from pca_studio.analyses.outliers import outliers
 from pca_studio.analyses.patterns import cluster
+from pca_studio.analyses.quality import row_quality, variable_quality
 from pca_studio.analyses.ranking import rank
+from pca_studio.analyses.reconstruction import reconstruction_errors
 from pca_studio.analyses.regression import regress
 from pca_studio.analyses.rotation import rotate
 from pca_studio.analyses.stability import stability
+from pca_studio.analyses.supplementary import supplementary_categories, supplementary_rows, supplementary_variables
 from pca_studio.notices import InputError
 from pca_studio.project import open_project, save_project
 from pca_studio.report import save_report
@@ -26,9 +29,15 @@ __all__ = [
     "outliers",
     "rank",
     "read_table",
+    "reconstruction_errors",
     "regress",
     "rotate",
+    "row_quality",
     "save_project",
     "save_report",
     "stability",
+    "supplementary_categories",
+    "supplementary_rows",
+    "supplementary_variables",
+    "variable_quality",
 ]

@@ -104,7 +104,7 @@ class Study:
 
     def project(self, new_rows: Data) -> pd.DataFrame:
         """Scores of other rows, prepared with the active rows' statistics. Columns are matched by name."""
-        table = as_table(new_rows, tables.read_side_table)
+        table = side_table(new_rows)
         return pd.DataFrame(self.scores_on(range(self.m), self.ready(table)), table.row_names, self.names())
 
     def reconstruct(self, rows: slice = slice(None)) -> pd.DataFrame:
@@ -174,10 +174,10 @@ def _scores(fit: Fit, count: int) -> Floats:
     return fit.model.scores(fit.rows.x, count)
 
 
-def as_table(data: Data, read: Callable[[Path], Table]) -> Table:
+def side_table(data: Data) -> Table:
     if isinstance(data, pd.DataFrame):
         return tables.table_from_frame(data)
-    return data if isinstance(data, Table) else read(Path(data))
+    return data if isinstance(data, Table) else tables.read_side_table(data)
 
 
 def analyze(
@@ -196,7 +196,11 @@ def analyze(
             raise InputError("unknown_setting", Message("There is no setting named {names}.", names=sorted(unknown)))
     listed = variables if variables is None or isinstance(variables, str) else list(variables)
     chosen = {"variables": listed, "scaling": scaling, "threshold": threshold, "components": components}
-    data = as_table(source, tables.read_table) if isinstance(source, Table | pd.DataFrame) else Path(source)
+    if isinstance(source, pd.DataFrame):
+        source = tables.table_from_frame(source, more_settings.get("matrix"))
+    elif not isinstance(source, Table | str | os.PathLike):
+        raise InputError("bad_source", Message("Give a file’s path, a Table or a DataFrame."))
+    data = source if isinstance(source, Table) else Path(source)
     study = Study(Source(data), Recipe(chosen | more_settings))
     for setting in settings.SHARED:
         study[setting]  # a bad value is refused now, not when a result first needs it

@@ -20,7 +20,8 @@ def category_titles(study: Study, t: Translator) -> dict[str, str]:
     titles = {
         name: name
         for name, role in study.fit.roles.items()
-        if role == "category" or (role == "supplementary" and name in table.texts.columns)
+        if role == "category"
+        or (role == "supplementary" and (name in table.texts.columns or table.roles[name] == "category"))
     }
     if study[settings.OWN_GROUPS]:
         titles[OWN_GROUPS] = t("My groups")

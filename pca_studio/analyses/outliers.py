@@ -12,9 +12,8 @@ from pca_studio.analyses import supplementary
 from pca_studio.fit import Fit
 from pca_studio.locale import Message
 from pca_studio.notices import InputError
-from pca_studio.study import Data, Study, as_table
+from pca_studio.study import Data, Study, side_table
 from pca_studio.subset import positions
-from pca_studio.tables import read_side_table
 
 LEVEL = recipe.number("outlier_level", 0.95, 0.5, 0.999999)
 
@@ -55,7 +54,7 @@ def outliers(study: Study, level: float | None = None, new_rows: Data | None = N
     if new_rows is None:
         new = supplementary.ready_rows(study)
     else:
-        table = as_table(new_rows, read_side_table)
+        table = side_table(new_rows)
         new = pd.DataFrame(study.ready(table), table.row_names)
     values = new.to_numpy(float)
     return Outliers(

@@ -14,7 +14,7 @@ from pca_studio.analyses.panel import Panel, panel_of
 from pca_studio.analyses.rotation import METHOD_NAMES, keep, rotating
 from pca_studio.fit import Fit
 from pca_studio.locale import Message
-from pca_studio.notices import InputError
+from pca_studio.notices import Fix, InputError
 from pca_studio.recipe import choice, names
 from pca_studio.study import Study
 
@@ -64,8 +64,6 @@ def rank(study: Study, lower_is_better: Iterable[str] | None = None, basis: str 
         study = study.changed(lower_is_better=LOWER_IS_BETTER.parse(lower_is_better))
     if basis is not None:
         study = study.changed(rank_basis=basis)
-    if unknown := [name for name in study[LOWER_IS_BETTER] if name not in study.table.numbers.columns]:
-        raise InputError("unknown_variables", Message("The table has no numeric column named {names}.", names=unknown))
     found = ranking_of(study)
     frame = pd.DataFrame({"score": found.scores, "rank": found.overall}, study.fit.rows.names)
     return frame.assign(period_rank=found.ranks) if found.panel else frame
@@ -77,6 +75,11 @@ def reversed_indicators(study: Study) -> tuple[str, ...]:
 
 
 def scoring_of(study: Study) -> Scoring:
+    # A renamed indicator would otherwise count the wrong way round, unnoticed.
+    if unknown := [name for name in study[LOWER_IS_BETTER] if name not in study.table.numbers.columns]:
+        message = Message("Marked as lower is better, but not among the table’s columns: {names}.", names=unknown)
+        known = [name for name in study[LOWER_IS_BETTER] if name not in unknown]
+        raise InputError("unknown_variables", message, [Fix(Message("Forget them"), {LOWER_IS_BETTER.key: known})])
     m = 1 if study[BASIS] == "first" else study.m
     variant = Variant(m, study[BASIS] if study[BASIS] in METHOD_NAMES and m > 1 else None)
     try:

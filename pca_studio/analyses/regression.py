@@ -13,12 +13,12 @@ from pca_core.arrays import Floats, Indices, Mask
 from pca_core.crossvalidation import Validation, assign_folds, cross_validate
 from pca_core.errors import TooFewRows
 from pca_core.regression import Regression, fit_regression
-from pca_studio import recipe, tables
+from pca_studio import recipe
 from pca_studio.analyses import columns
 from pca_studio.fit import Fit, named_errors
 from pca_studio.locale import Message, plural
 from pca_studio.notices import Fix, InputError, Notice
-from pca_studio.study import Data, Study, as_table
+from pca_studio.study import Data, Study, side_table
 
 ROW_LABEL = "@label"  # as `groups`: rows that share a label
 FLAG_LEVEL = 0.95
@@ -102,7 +102,7 @@ class RegressionResult:
 
     def predict(self, new_rows: Data) -> pd.DataFrame:
         """For each new row: predicted, its t2 and q, and whether they put it outside the calibration."""
-        table, model = as_table(new_rows, tables.read_side_table), self.predictors.model
+        table, model = side_table(new_rows), self.predictors.model
         ready = self.predictors.ready(table)
         found, limits = outliers.distances(model, ready, self.m), self.limits
         # With every component kept the calibration rows have no Q, so any beyond rounding is too much.

@@ -55,7 +55,7 @@ def score_plot(study: Study, t: Translator, by: str | None = None) -> Figure:
     """Other sections build on this with `dataclasses.replace`."""
     points = on_plane(study, study.scores_on)
     drawn = drawn_rows(study, points)
-    extra, centres = _supplementary_rows(study), _category_centres(study, t)
+    extra, centres = _supplementary_rows(study), _category_centres(study)
     traces = [*row_traces(study, t, points, drawn, by), *supplementary_traces(extra, t)]
     if len(centres):
         marker = {"symbol": "x", "size": 11, "color": SUPPLEMENTARY_COLOUR}
@@ -106,6 +106,11 @@ def arrows(
         extra = supplementary.variable_loadings(study, axes(study))
     extra = extra.reindex(columns=[0, 1], fill_value=0.0)
     extra = extra.iloc[np.argsort(-np.hypot(*extra.to_numpy().T), kind="stable")[:_MOST_SUPPLEMENTARY_LABELS]]
+    # Unstandardised, a variable in other units could dwarf the picture.
+    excess = np.hypot(*extra.to_numpy().T) / np.hypot(*active.to_numpy().T).max()
+    shrink = np.where((excess > 1.5) & (study.model.scaling != "standardize"), excess, 1.0)
+    values = pd.concat([active, extra])
+    extra = extra.div(shrink, axis=0)
     labels = [
         *_labels(active * stretch, ARROW_COLOUR, arrow=True),
         *_labels(extra * stretch, SUPPLEMENTARY_COLOUR, arrow=True),
@@ -116,7 +121,7 @@ def arrows(
         "mode": "markers",
         "x": both[0].to_numpy() * stretch,
         "y": both[1].to_numpy() * stretch,
-        "text": [f"<b>{plain(name)}</b><br>{x:.3g}, {y:.3g}" for name, x, y in both.itertuples()],
+        "text": [f"<b>{plain(name)}</b><br>{x:.3g}, {y:.3g}" for name, x, y in values.itertuples()],
         "hoverinfo": "text",
         "marker": {"color": ARROW_COLOUR, "opacity": 0},
         "showlegend": False,
@@ -125,6 +130,7 @@ def arrows(
     words = t.sentences(
         some if len(longest) < len(loadings) else "",
         t("Indigo arrows are supplementary variables.") if len(extra) else "",
+        t("Shortened to fit: {names}.", names=extra.index[shrink > 1].tolist()) if (shrink > 1).any() else "",
     )
     return labels, tips, words
 
@@ -137,13 +143,5 @@ def _supplementary_rows(study: Study) -> pd.DataFrame:
     return supplementary.row_scores(study, axes(study)).reindex(columns=[0, 1], fill_value=0.0)
 
 
-def _category_centres(study: Study, t: Translator) -> pd.DataFrame:
-    """The mean point of each level of the categories marked as supplementary."""
-    marked = [key for key in columns.category_titles(study, t) if study.fit.roles.get(key) == "supplementary"]
-    if not marked:
-        return pd.DataFrame(np.empty((0, 2)))
-    points, weights = pd.DataFrame(on_plane(study, study.scores_on)), study.fit.rows.weights
-    weight = pd.Series(1.0 if weights is None else weights, points.index)
-    groupings = [columns.category(study, key, t) for key in marked]
-    centres = [points.mul(weight, axis=0).groupby(by).sum().div(weight.groupby(by).sum(), axis=0) for by in groupings]
-    return pd.concat(centres).head(MOST_LEVELS)
+def _category_centres(study: Study) -> pd.DataFrame:
+    return supplementary.category_scores(study, axes(study)).reindex(columns=[0, 1], fill_value=0.0).head(MOST_LEVELS)

@@ -49,7 +49,7 @@ def render_offline(figures: Sequence[Mapping[str, Any]], dpi: int) -> list[bytes
         from kaleido import Kaleido
         from kaleido.errors import BrowserClosedError, BrowserFailedError, ChromeNotFoundError
     except ImportError as error:
-        message = Message('Figures need an optional part. Install it with: pip install "pca-studio[images]"')
+        message = Message("Figures need an optional part. Install it with: pip install kaleido")
         raise InputError("no_kaleido", message) from error
 
     async def start() -> Kaleido:

@@ -211,3 +211,10 @@ def test_a_crowded_panel_draws_the_leaders_or_the_selected(tmp_path):
     assert [trace["y"][-1] for trace in leaders.traces] == [1, 2, 3, 4, 5, 6, 7] and "7 of 60" in leaders.caption
     searched = Answer(ranking, study.changed(search="City 42")).figures["rank_course"]
     assert [trace["name"] for trace in searched.traces] == ["City 42"]
+
+
+def test_a_marked_indicator_that_is_gone_stops_the_ranking():
+    study = ps.analyze(reference.path("usarrests"), lower_is_better=["Homicide", "Rape"])
+    refusal = SECTION.blocks(study, Translator())[0]
+    assert "Homicide" in str(refusal)
+    assert refusal.fixes[0].patch == {"lower_is_better": ["Rape"]}

@@ -123,7 +123,7 @@ def test_an_input_is_never_overwritten(run, tmp_path):
 def test_word_without_the_images_extra_says_how_to_get_it(run, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "kaleido", None)
     code, _, err = run(STATES, "-o", tmp_path / "a.docx")
-    assert (code, "pca-studio[images]" in err) == (0, True)
+    assert (code, "pip install kaleido" in err) == (0, True)
     assert docx.Document(tmp_path / "a.docx").tables
 
 

@@ -234,7 +234,7 @@ def test_word_without_the_images_extra_says_what_is_missing(study, tmp_path, mon
         ps.save_report(study, tmp_path / "out.docx", sections=["overview"])
     opened = docx.Document(tmp_path / "out.docx")
     assert (len(opened.inline_shapes), len(opened.tables)) == (0, 3)
-    assert "pca-studio[images]" in opened.paragraphs[-1].text
+    assert "pip install kaleido" in opened.paragraphs[-1].text
 
 
 def test_word_refuses_a_missing_picture(study):
