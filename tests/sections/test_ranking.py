@@ -215,6 +215,6 @@ def test_a_crowded_panel_draws_the_leaders_or_the_selected(tmp_path):
 
 def test_a_marked_indicator_that_is_gone_stops_the_ranking():
     study = ps.analyze(reference.path("usarrests"), lower_is_better=["Homicide", "Rape"])
-    refusal = SECTION.blocks(study, Translator())[0]
+    refusal = ranking.SECTION.blocks(study, Translator())[0]
     assert "Homicide" in str(refusal)
     assert refusal.fixes[0].patch == {"lower_is_better": ["Rape"]}
