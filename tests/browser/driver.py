@@ -5,6 +5,7 @@ import threading
 from contextlib import contextmanager
 from pathlib import Path
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 from waitress import create_server
 
@@ -97,6 +98,13 @@ class Dashboard:
         with self.page.expect_download() as download:
             self.page.click(selector)
         return download.value
+
+    def assert_accessible(self):
+        """No violation of WCAG 2.1 A or AA that axe can find."""
+        rules = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
+        found = Axe().run(self.page, options=rules).response["violations"]
+        assert [(rule["id"], node["html"][:200]) for rule in found for node in rule["nodes"]] == []
+        return self
 
     def recipe(self):
         return self.page.evaluate("studio.state().recipe")
