@@ -87,8 +87,11 @@ def for_export(figure: Figure, recipe: Recipe, width_mm: float | None = None) ->
 
 
 def height_of(figure: Figure, recipe: Recipe) -> float:
-    chosen = recipe[HEIGHTS].get(figure.key) or PRESETS[recipe[SIZE]].height
-    return chosen or natural_height(figure, width_of(recipe), points_of(recipe))
+    return chosen_height(figure.key, recipe) or natural_height(figure, width_of(recipe), points_of(recipe))
+
+
+def chosen_height(key: str, recipe: Recipe) -> float | None:
+    return recipe[HEIGHTS].get(key) or PRESETS[recipe[SIZE]].height
 
 
 def natural_height(figure: Figure, width_mm: float, points: float) -> float:
@@ -128,13 +131,22 @@ def laid_out(
     return plot | {"config": {"plotGlPixelRatio": min(4, math.ceil(recipe[DPI] / PIXELS_PER_INCH))}}
 
 
+def without_traces(figure: Figure, hidden: Collection[int]) -> Figure:
+    """`hidden` are the places of the traces that the user switched off in the legend. Their labels go with them."""
+    gone = [trace for at, trace in enumerate(figure.traces) if at in hidden]
+    names = {name for trace in gone if trace.get("meta") == "rows" for name in trace["customdata"]}
+    traces = [trace for at, trace in enumerate(figure.traces) if at not in hidden]
+    labels = [label for label in figure.labels if label.arrow or label.text not in names]
+    return replace(figure, traces=traces, labels=labels)
+
+
 def _font_size(points: float) -> float:
     return points * PIXELS_PER_INCH / 72
 
 
 def axis_titles(figure: Figure) -> dict[str, str]:
     """The titles that can be edited, as the user reads them, by Plotly's name for the axis."""
-    if "scene" in figure.layout or any(trace.get("type") == "splom" for trace in figure.traces):
+    if "scene" in figure.layout or "xaxis2" in figure.layout:
         return {}
     titles = {axis: figure.layout.get(axis, {}).get("title", {}).get("text", "") for axis in ("xaxis", "yaxis")}
     return {axis: html.unescape(re.sub("<[^>]*>", "", text.replace("<br>", " "))) for axis, text in titles.items()}
@@ -162,7 +174,7 @@ def style_controls(recipe: Recipe, t: Translator) -> list[Control]:
     size = recipe[SIZE]
     if width_of(recipe) != PRESETS[size].width:
         sizes, size = {None: t("Your own size"), **sizes}, None  # type: ignore[dict-item]
-    fonts = {"sans": t("Arial"), "serif": t("Times New Roman")}
+    fonts = {"sans": t("Arial and Microsoft YaHei"), "serif": t("Times New Roman and SimSun")}
     palettes = {
         "standard": t("Standard colours"),
         "muted": t("Muted colours"),
@@ -172,10 +184,10 @@ def style_controls(recipe: Recipe, t: Translator) -> list[Control]:
     return [
         Choice(SIZE.key, t("Figure size"), sizes, size, dict.fromkeys([WIDTH.key, POINTS.key, HEIGHTS.key])),
         Number(WIDTH.key, t("Width (mm)"), width_of(recipe), SHORTEST_MM, LONGEST_MM, "any"),
-        Choice(FONT.key, t("Font"), fonts, recipe[FONT]),
         Number(POINTS.key, t("Text size (pt)"), points_of(recipe), 5, 32, "any"),
-        Choice(PALETTE.key, t("Palette"), palettes, recipe[PALETTE]),
         Choice(DPI.key, t("Resolution"), {300: "300 dpi", 600: "600 dpi"}, recipe[DPI]),
+        Choice(FONT.key, t("Font"), fonts, recipe[FONT]),
+        Choice(PALETTE.key, t("Palette"), palettes, recipe[PALETTE]),
     ]
 
 
@@ -185,5 +197,6 @@ def controls(study: Study, t: Translator) -> list[Control]:
         *style_controls(study.recipe, t),
         Choice(FORMAT.key, t("Image format"), {kind: kind.upper() for kind in FORMATS}, study[FORMAT]),
         Button(t("Save the main plots as one panel"), command="savePanel"),
+        Button(t("Preview the panel"), command="styleFigure", argument="panel"),
         Button(t("Save all figures (zip)"), command="saveAllFigures"),
     ]

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from pca_core.arrays import Floats
-from pca_studio.blocks import Figure, Label
-from pca_studio.exports import labels
-from pca_studio.exports.style import FONT, GREY, GRID, INK, PALETTE, plain, printable
+from pca_studio.blocks import Figure
+from pca_studio.exports.annotations import annotate, lines_of, visible_part
+from pca_studio.exports.labels import LINE_HEIGHT, text_box, text_width, wrapped
+from pca_studio.exports.placement import Scene
+from pca_studio.exports.style import FONT, GREY, GRID, INK, PALETTE, plain
 from pca_studio.recipe import merged
 
 CONFIG = {
@@ -21,6 +23,7 @@ CONFIG = {
     "modeBarButtonsToRemove": ["toImage", "zoomIn2d", "zoomOut2d", "autoScale2d", "select2d"],
 }
 SCREEN_FONT_SIZE = 12
+_LABEL_SIZE, _SMALL_SIZE = 0.88, 0.92  # in ems
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,19 @@ class Canvas:
     width: float
     height: float
     font: str = FONT
-    font_size: float = 12
+    font_size: float = SCREEN_FONT_SIZE
     top: float = 0  # room to leave above the plot, as for a title
-    zoom: Mapping[str, Any] = field(default_factory=dict)
-    moved: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    zoom: Mapping[str, Any] = field(default_factory=dict)  # a patch of the layout: axes' ranges, or a camera
+    moved: Mapping[str, Sequence[float]] = field(default_factory=dict)  # dragged labels' offsets, in their own ems
 
 
 def draw(figure: Figure, canvas: Canvas, selected: Collection[str] = ()) -> dict[str, Any]:
-    layout = merged(_base_layout(canvas), figure.layout)
+    layout = merged(merged(_base_layout(canvas), figure.layout), canvas.zoom)
+    layout = merged(layout, _wrapped_titles(layout, canvas))
+    top = layout["margin"]["t"] + canvas.top
+    if canvas.top or figure.labels or figure.equal_axes:  # otherwise Plotly makes room for the legend
+        top += _legend_height(figure, layout, canvas)
+    layout = merged(layout, {"margin": {"t": top}})
     if figure.labels or figure.equal_axes:
         layout = _fitted(figure, layout, canvas)
     return {"data": [_lit(trace, selected) for trace in figure.traces], "layout": layout}
@@ -54,17 +62,19 @@ def _base_layout(canvas: Canvas) -> dict[str, Any]:
         "ticks": "outside",
         "ticklen": em / 4,
         "tickcolor": GREY,
-        "tickfont": {"size": em * 0.92},
+        "tickfont": {"size": em * _SMALL_SIZE},
         "title": {"standoff": em / 2, "font": {"size": em}},
     }
+    marks = {"scatter": [{"marker": {"size": em / 2}, "line": {"width": em / 6}}]}
+    legend = {"orientation": "h", "x": 0, "y": 1.005, "yanchor": "bottom", "maxheight": 0.6, "tracegroupgap": 0}
     return {
-        "template": {"layout": {"xaxis": axis, "yaxis": axis, "colorway": PALETTE}},
+        "template": {"layout": {"xaxis": axis, "yaxis": axis, "colorway": PALETTE}, "data": marks},
         "font": {"family": canvas.font, "size": em, "color": INK},
-        "margin": {"l": 4.4 * em, "r": em, "t": em + canvas.top, "b": 3.6 * em},
+        "margin": {"l": 4.4 * em, "r": em, "t": em, "b": 3.6 * em},
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
         "hovermode": "closest",
-        "legend": {"orientation": "h", "x": 0, "y": 1.005, "yanchor": "bottom", "font": {"size": em * 0.92}},
+        "legend": legend | {"font": {"size": em * _SMALL_SIZE}},
         "modebar": {"orientation": "v", "bgcolor": "rgba(255,255,255,0.85)", "color": "#6b7785", "activecolor": INK},
     }
 
@@ -85,101 +95,116 @@ def _lit(trace: dict[str, Any], selected: Collection[str]) -> dict[str, Any]:
     }
 
 
+def _wrapped_titles(layout: Mapping[str, Any], canvas: Canvas) -> dict[str, Any]:
+    """Axis titles that are longer than the figure, on two lines."""
+    patch = {}
+    for axis, length in (("xaxis", canvas.width), ("yaxis", canvas.height)):
+        text, room = layout.get(axis, {}).get("title", {}).get("text", ""), length / canvas.font_size - 5
+        if "<" not in text and text_width(html.unescape(text), 1) > room:
+            patch[axis] = {"title": {"text": "<br>".join(map(plain, wrapped(html.unescape(text), max(room, 6))))}}
+    return patch
+
+
+def _legend_height(figure: Figure, layout: Mapping[str, Any], canvas: Canvas) -> float:
+    listed = [trace for trace in figure.traces if trace.get("showlegend", True) and trace.get("type") != "heatmap"]
+    if not listed or not layout.get("showlegend", len(listed) > 1) or layout["legend"]["y"] < 1:
+        return 0
+    size = canvas.font_size * _SMALL_SIZE
+    widths = [text_width(html.unescape(trace.get("name", "")), size) + 45 for trace in listed]
+    room = canvas.width - layout["margin"]["l"] - layout["margin"]["r"]
+    # Plotly sets entries that need several lines in columns as wide as the widest.
+    lines = 1 if sum(widths) <= room else math.ceil(len(widths) / max(1, room // max(widths)))
+    return min(lines * max(19, LINE_HEIGHT * size + 3), canvas.height * 0.6)
+
+
 def _fitted(figure: Figure, layout: dict[str, Any], canvas: Canvas) -> dict[str, Any]:
     """Fix the margins and ranges, so that the pixel of every point is known, and then place the labels."""
-    margin = _margins(figure, layout, canvas)
+    anchors = [(label.x * end, label.y * end) for label in figure.labels for end in (1, 0)[: 1 + label.arrow]]
+    low, high = _extent(_finite(np.vstack([_points(figure.traces), np.reshape(anchors, (-1, 2))])), layout)
+    margin = _margins(figure, layout, canvas, low[1], high[1])
     area = np.maximum([canvas.width - margin["l"] - margin["r"], canvas.height - margin["t"] - margin["b"]], 40.0)
-    anchors = np.array([(label.x, label.y) for label in figure.labels], float).reshape(-1, 2)
-    arrows = anchors[[label.arrow for label in figure.labels]]
-    low, high = _ranges(np.vstack([_points(figure.traces), anchors, arrows * 0]), layout, area, figure.equal_axes)
+    size = canvas.font_size * _LABEL_SIZE
+    if not canvas.zoom:
+        low, high = _with_room_for_arrows(figure, low, high, area, size)
+    if figure.equal_axes:
+        middle, span = (low + high) / 2, area * np.abs((high - low) / area).max()
+        low, high = middle - span / 2, middle + span / 2
     fixed: dict[str, Any] = {"margin": margin}
     for at, axis in enumerate(("xaxis", "yaxis")):
         fixed[axis] = {"range": [low[at], high[at]], "automargin": False}
     if figure.equal_axes:
         fixed["yaxis"] |= {"scaleanchor": "x", "scaleratio": 1}
     if figure.labels:
-        marks = _points([trace for trace in figure.traces if "markers" in trace.get("mode", "")])
-        shafts = (arrows[:, None] * np.linspace(0.1, 1, 14)[:, None]).reshape(-1, 2)
-        pixels = [(points - low) / (high - low) * area for points in (anchors, marks, shafts)]
-        placed = _annotations(figure.labels, pixels[0], np.vstack(pixels[1:]), area, canvas.font_size * 0.88)
-        fixed["annotations"] = [*layout.get("annotations", ()), *placed]
+        placed = _labelled(figure, canvas, low, high, area)
+        fixed |= placed | {kind: [*layout.get(kind, ()), *placed[kind]] for kind in ("annotations", "shapes")}
     return merged(layout, fixed)
 
 
-def _margins(figure: Figure, layout: Mapping[str, Any], canvas: Canvas) -> dict[str, float]:
+def _labelled(figure: Figure, canvas: Canvas, low: Floats, high: Floats, area: Floats) -> dict[str, Any]:
+    def to_pixels(points: Floats) -> Floats:
+        return (points - low) / (high - low) * area
+
+    size = canvas.font_size * _LABEL_SIZE
+    marked = [trace for trace in figure.traces if "markers" in trace.get("mode", "")]
+    marked = [trace for trace in marked if not np.array_equal(trace.get("marker", {}).get("opacity"), 0)]
+    paths = [_points([trace]) for trace in figure.traces if "lines" in trace.get("mode", "")]
+    paths += [np.outer((0, 1), (label.x, label.y)) for label in figure.labels if label.arrow]
+    lines = np.vstack([np.empty((0, 2)), *(_along(to_pixels(path), size / 2) for path in paths)])
+    scene = Scene(area, to_pixels(_finite(_points(marked))), lines, 0.37 * canvas.font_size, size)
+    return annotate(figure.labels, (low, high), to_pixels, scene, size, canvas.moved)
+
+
+def _along(path: Floats, step: float) -> Floats:
+    """Evenly spaced points on a line, which NaN interrupts."""
+    if len(path) < 2:
+        return np.empty((0, 2))
+    covered = np.concatenate([[0], np.cumsum(np.nan_to_num(np.hypot(*np.diff(path, axis=0).T)))])
+    stops = np.linspace(0, covered[-1], min(int(covered[-1] / step) + 1, 2000))
+    return _finite(np.column_stack([np.interp(stops, covered, values) for values in path.T]))
+
+
+def _margins(figure: Figure, layout: Mapping[str, Any], canvas: Canvas, low: float, high: float) -> dict[str, float]:
     margin, em = dict(layout["margin"]), canvas.font_size
     if any(trace.get("marker", {}).get("showscale") for trace in figure.traces):
         margin["r"] += 6 * em
-    entries = [html.unescape(trace.get("name", "")) for trace in figure.traces if trace.get("showlegend", True)]
-    if layout.get("showlegend", len(entries) > 1) and entries:
-        widths = [labels.text_width(entry, em * 0.92) + 45 for entry in entries]
-        room = canvas.width - margin["l"] - margin["r"]
-        # Plotly sets entries that need several lines in columns as wide as the widest.
-        lines = 1 if sum(widths) <= room else math.ceil(len(widths) / max(1, room // max(widths)))
-        margin["t"] += min(lines * max(19, 1.3 * em + 3), canvas.height / 2)
+    step = 10 ** math.floor(math.log10(abs(high - low) / 5))
+    digits = len(f"{min(max(abs(low), abs(high)), 9999):.{min(max(0, -round(math.log10(step))), 6)}f}") + (low < 0)
+    margin["l"] = max(margin["l"], (2.3 + 0.52 * digits) * em)
+    for side, axis in (("b", "xaxis"), ("l", "yaxis")):
+        margin[side] += LINE_HEIGHT * em * layout.get(axis, {}).get("title", {}).get("text", "").count("<br>")
     return margin
 
 
 def _points(traces: Sequence[Mapping[str, Any]]) -> Floats:
     parts = [np.column_stack([np.asarray(trace[axis], float) for axis in "xy"]) for trace in traces if "y" in trace]
-    points = np.vstack([np.empty((0, 2)), *parts])
+    return np.vstack([np.empty((0, 2)), *parts])
+
+
+def _finite(points: Floats) -> Floats:
     return points[np.isfinite(points).all(axis=1)]
 
 
-def _ranges(points: Floats, layout: Mapping[str, Any], area: Floats, equal: bool) -> tuple[Floats, Floats]:
+def _extent(points: Floats, layout: Mapping[str, Any]) -> tuple[Floats, Floats]:
     low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(2), np.zeros(2))
     padding = np.where(high > low, high - low, 10) * 0.09
     low, high = low - padding, high + padding
     for at, axis in enumerate(("xaxis", "yaxis")):
         low[at], high[at] = layout.get(axis, {}).get("range", (low[at], high[at]))
-    if equal:
-        middle, span = (low + high) / 2, area * ((high - low) / area).max()
-        low, high = middle - span / 2, middle + span / 2
     return low, high
 
 
-def _annotations(
-    wanted: Sequence[Label], pixels: Floats, marks: Floats, area: Floats, size: float
-) -> list[dict[str, Any]]:
-    annotations = [_arrow(label, size) for label in wanted if label.arrow]
-    in_view = ((pixels >= 0) & (pixels <= area)).all(axis=1)
-    shown = [label for label, visible in zip(wanted, in_view, strict=True) if visible]
-    if not shown:
-        return annotations
-    texts = [labels.wrapped(printable(label.text)) for label in shown]
-    sizes = np.array(
-        [
-            (max(labels.text_width(line, size) for line in lines), len(lines) * size * labels.LINE_HEIGHT)
-            for lines in texts
-        ]
-    )
-    outward = np.array([(label.x, label.y) if label.arrow else (0, 0) for label in shown], float)
-    outward /= np.maximum(np.hypot(*outward.T), 1e-300)[:, None]
-    offsets = labels.place(pixels[in_view], sizes, area, marks, outward)
-    for label, lines, offset, extent in zip(shown, texts, offsets, sizes, strict=True):
-        if not np.isnan(offset[0]):
-            far = np.hypot(*np.maximum(np.abs(offset) - extent / 2, 0)) > 8
-            annotations.append(
-                {
-                    "name": "label",
-                    "x": label.x,
-                    "y": label.y,
-                    "text": "<br>".join(map(plain, lines)),
-                    "font": {"size": size, "color": label.colour or INK},
-                    "ax": round(offset[0], 1),
-                    "ay": round(-offset[1], 1),
-                    "arrowhead": 0,
-                    "arrowwidth": 0.6,
-                    "arrowcolor": "#8a96a3" if far else "rgba(0,0,0,0)",
-                    "standoff": 3,
-                    "borderpad": 0,
-                    "borderwidth": 0,
-                }
-            )
-    return annotations
-
-
-def _arrow(label: Label, size: float) -> dict[str, Any]:
-    tail = {"ax": 0, "ay": 0, "axref": "x", "ayref": "y"}
-    head = {"arrowhead": 2, "arrowsize": 1.1, "arrowwidth": size / 7.5, "arrowcolor": label.colour or INK}
-    return {"name": "arrow", "x": label.x, "y": label.y, "text": "", **tail, **head}
+def _with_room_for_arrows(
+    figure: Figure, low: Floats, high: Floats, area: Floats, size: float
+) -> tuple[Floats, Floats]:
+    """Ranges in which each arrow's name fits beyond its head, within reason."""
+    arrows = [label for label in figure.labels if label.arrow and visible_part(label, low, high)]
+    if not arrows:
+        return low, high
+    tips = np.array([(label.x, label.y) for label in arrows])
+    boxes = np.array([text_box(lines_of(label, area, size), size) for label in arrows])
+    lean = tips / np.maximum(np.abs(tips).max(axis=1, keepdims=True), 1e-300)
+    before, after = (np.minimum((boxes + size) * (1 + side * lean) / 2, 0.24 * area) for side in (-1, 1))
+    for _ in range(4):  # wider ranges make the names larger in the data's units
+        unit = np.full(2, ((high - low) / area).max()) if figure.equal_axes else (high - low) / area
+        low, high = np.minimum(low, (tips - before * unit).min(0)), np.maximum(high, (tips + after * unit).max(0))
+    return low, high

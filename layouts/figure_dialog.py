@@ -1,0 +1,94 @@
+"""The dialog in which a figure is styled and saved. It is HTML, since it stays open while Dash redraws the page."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from pca_studio import figures
+from pca_studio.controls import Choice, Control, Number, Text
+from pca_studio.exports.markup import escape
+from pca_studio.locale import Translator, plural
+from pca_studio.plates import PANEL, Plate
+from pca_studio.recipe import Recipe
+
+
+def dialog_html(plate: Plate, plan: Mapping[str, Any], recipe: Recipe, t: Translator) -> str:
+    """`plan` is the plate as laid out. assets/figures.js fills the preview and renews what has `data-renewed`."""
+    width, height = plate.size(recipe)
+    size, across, *style = figures.style_controls(recipe, t)
+    limits = figures.SHORTEST_MM, figures.LONGEST_MM
+    down = Number((figures.HEIGHTS.key, plate.key), t("Height (mm)"), height, *limits, "any")
+    fields = "".join(map(_field, [size, replace(across, value=width), down, *style, *_wording(plate, recipe, t)]))  # type: ignore[call-arg, arg-type]
+    dots = [round(length / 25.4 * recipe[figures.DPI]) for length in (width, height)]
+    facts = t(
+        "{width:g} × {height:g} mm; {across} × {down} pixels.", width=width, height=height, across=dots[0], down=dots[1]
+    )
+    keys = [figure.key for figure in plate.figures]
+    worded = [key for key in recipe[figures.WORDING] if key.split("/")[0] in keys]
+    reset = {
+        figures.MOVED_LABELS.key: dict.fromkeys(keys),
+        figures.WORDING.key: dict.fromkeys(worded),
+        figures.HEIGHTS.key: {plate.key: None},
+    }
+    saves = "".join(
+        f'<button type="button" class="btn btn-sm btn-primary" data-save="{kind}" '
+        f'aria-label="{escape(t("Save “{title}” as {kind}", title=plate.title, kind=kind.upper()))}">{kind.upper()}</button>'
+        for kind in figures.FORMATS
+    )
+    return f"""<div class="dialog-head"><h2 id="figure-dialog-title">{escape(plate.title)}</h2>
+<button type="button" class="btn-close" data-close aria-label="{escape(t("Close"))}"></button></div>
+<div class="dialog-fields">{fields}</div>
+<div class="dialog-stage" tabindex="0" role="group" aria-label="{escape(t("Preview at the final size"))}">
+<div class="dialog-paper"></div></div>
+<div class="dialog-foot"><p role="status" data-renewed="facts">{escape(t.sentences(facts, *_notes(plan, t)))}</p>
+<button type="button" class="btn btn-sm btn-link" data-renewed="reset" data-reset="{escape(json.dumps(reset))}">{escape(t("Reset this figure"))}</button>
+<span class="dialog-saves">{escape(t("Save as"))}{saves}</span></div>"""
+
+
+def _wording(plate: Plate, recipe: Recipe, t: Translator) -> list[Control]:
+    if plate.key == PANEL:
+        return []
+    figure = plate.figures[0]
+    labels = {"title": t("Title in the figure"), "xaxis": t("Horizontal axis title"), "yaxis": t("Vertical axis title")}
+    fields: list[Control] = []
+    for part, original in {"title": "", **figures.axis_titles(figure)}.items():
+        key = figures.wording_key(figure, part)
+        fields.append(Text((figures.WORDING.key, key), labels[part], str(recipe[figures.WORDING].get(key, original))))
+    return fields
+
+
+def _notes(plan: Mapping[str, Any], t: Translator) -> list[str]:
+    plots = [part["figure"] for part in plan["parts"]]
+    told = [plot["layout"].get("meta", {}) for plot in plots]
+    unlabelled = sum(meta.get("unlabelled", 0) for meta in told)
+    no_room = plural(
+        "One label has no room: enlarge the figure or make the text smaller.",
+        "{n} labels have no room: enlarge the figure or make the text smaller.",
+        unlabelled,
+    )
+    painted = any(trace.get("type") in ("scatter3d", "scattergl") for plot in plots for trace in plot["data"])
+    return [
+        t("Drag a label to move it, or reach it with Tab and use the arrow keys.") if any(told) else "",
+        t(no_room) if unlabelled else "",
+        t("In SVG and PDF, this figure’s points are an embedded picture, not vectors.") if painted else "",
+    ]
+
+
+def _field(item: Control) -> str:
+    assert isinstance(item, Choice | Number | Text)
+    path = [item.target] if isinstance(item.target, str) else list(item.target)
+    shared = f'data-path="{escape(json.dumps(path))}"'
+    if isinstance(item, Choice):
+        options = "".join(
+            f'<option value="{escape(json.dumps(value))}"{" selected" * (value == item.value)}>{escape(label)}</option>'
+            for value, label in item.options.items()
+        )
+        also = escape(json.dumps(item.also))
+        field = f'<select class="form-select form-select-sm" {shared} data-also="{also}">{options}</select>'
+    else:
+        kind = f'type="text" maxlength="200" value="{escape(item.value)}"'
+        if isinstance(item, Number):
+            kind = f'type="number" min="{item.low}" max="{item.high}" step="any" value="{item.value:g}"'
+        field = f'<input class="form-control form-control-sm" {shared} {kind}>'
+    return f'<label class="{"short" if isinstance(item, Number) or path == [figures.DPI.key] else "long"}"><span>{escape(item.label)}</span>{field}</label>'
