@@ -75,8 +75,7 @@ def main() -> None:
     )
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
 
-    host = socket.gethostname() if options.host in ("0.0.0.0", "::") else options.host
-    link = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/{f'?token={token}' if token else ''}"
+    link = _link(options.host, listener.getsockname()[1], token)
     print(f"PCA Studio is at {link}\nPress Ctrl+C to stop it.", flush=True)
     threading.Thread(target=_sweep_hourly, args=[workspace], daemon=True).start()
     if not options.no_browser:
@@ -90,6 +89,11 @@ def _listen(host: str, port: int | None) -> socket.socket:
         with suppress(OSError):
             return socket.create_server((host, usual), family=family)
     return socket.create_server((host, port or 0), family=family)
+
+
+def _link(host: str, port: int, token: str | None) -> str:
+    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{port}/" + (f"?token={token}" if token else "")
 
 
 def _sweep_hourly(workspace: Workspace) -> None:

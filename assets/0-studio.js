@@ -27,6 +27,7 @@ window.studio = (() => {
 
   function advance(changes) {
     state = { ...state, ...changes, ...windowSize(), revision: (state?.revision ?? 0) + 1 };
+    document.title = [state.name, "PCA Studio"].filter(Boolean).join(" · ");
     document.documentElement.lang = state.language === "zh" ? "zh-Hans" : "en";
     document.body.classList.toggle("can-undo", past.length > 0);
     document.body.classList.toggle("can-redo", future.length > 0);

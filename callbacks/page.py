@@ -53,4 +53,4 @@ def register(app: Dash, workspace: Workspace, jobs: Jobs) -> None:
             except Exception as error:  # the navigation and Undo must outlive any fault in one section
                 app.server.logger.exception("The section %s failed", section.key)
                 content = page.failure(t, out_of_memory=isinstance(error, MemoryError))
-        return page.header(t, state["name"], section), content, revision
+        return page.header(t, section), content, revision

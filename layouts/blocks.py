@@ -58,7 +58,7 @@ def _component(block: Block, view: View) -> Component:
         case Notice():
             return markup(fragments.notice_html(block, view.t), "notices")
         case Formula():
-            return markup(fragments.formula_html(block), "formula")
+            return markup(fragments.formula_html(block), "formula", tabIndex=0)
         case Code(text):
             return html.Pre(html.Code(text), tabIndex=0)
         case Controls():

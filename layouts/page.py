@@ -32,7 +32,7 @@ def shell(opens_a_file: bool) -> Component:
     return html.Div([dcc.Store(id="state"), html.Header(id="header"), main, warm_up])
 
 
-def header(t: Translator, file_name: str = "", current: Section | None = None) -> list[Component]:
+def header(t: Translator, current: Section | None = None) -> list[Component]:
     other = next(language for language in LANGUAGES if language != t.language)
     parts: list[Component] = [button("PCA Studio", "brand", t("Back to the start screen"), data_command="home")]
     if current:
@@ -42,7 +42,7 @@ def header(t: Translator, file_name: str = "", current: Section | None = None) -
             html.Nav(tabs, **attributes(aria_label=t("Questions"))),
             button("↶", "quiet", t("Undo"), aria_label=t("Undo"), data_command="undo"),
             button("↷", "quiet", t("Redo"), aria_label=t("Redo"), data_command="redo"),
-            button(file_name or t("Open another file"), "file", t("Open another file"), data_command="open"),
+            button(t("Open…"), title=t("Open another file"), data_command="open"),
         ]
     switch = button(LANGUAGES[other], "quiet", lang=other, data_command="language", data_argument=other)
     words = {

@@ -12,6 +12,7 @@ from layouts.parts import attributes, button
 from pca_studio import settings
 from pca_studio.analyses.columns import OWN_GROUPS
 from pca_studio.controls import Number, Text
+from pca_studio.exports.labels import wrapped
 from pca_studio.locale import Translator, plural
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
@@ -48,7 +49,8 @@ def _retention(study: Study, t: Translator) -> list[Component]:
 
 
 def _summary(study: Study, t: Translator) -> Component:
-    text = t("{n:,} rows × {p:,} variables", n=study.model.n, p=len(study.fit.variables))
+    size = t("{n:,} rows × {p:,} variables", n=study.model.n, p=len(study.fit.variables))
+    text = f"{wrapped(study.source.name, 7, 1)[0]} · {size}"
     notices = study.notices
     if notices:
         text += " · " + t(plural("{n} note", "{n} notes", len(notices)))

@@ -12,7 +12,7 @@ from pca_studio.notices import Fix, InputError
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Setting(Generic[T]):
     """One key of the Recipe. `parse` gives a hashable value, or raises ValueError or TypeError."""
 
@@ -26,11 +26,16 @@ class Recipe:
 
     def __init__(self, values: Mapping[str, Any] | None = None) -> None:
         self.values: Mapping[str, Any] = merged({}, values or {})
+        self._parsed: dict[Setting[Any], Any] = {}  # a setting may name a great many rows
 
     def __getitem__(self, setting: Setting[T]) -> T:
         if setting.key not in self.values:
             return setting.default
-        value = self.values[setting.key]
+        if setting not in self._parsed:
+            self._parsed[setting] = self._parse(setting, self.values[setting.key])
+        return self._parsed[setting]
+
+    def _parse(self, setting: Setting[T], value: Any) -> T:
         try:
             return setting.parse(value)
         except (TypeError, ValueError, KeyError, AttributeError, OverflowError) as error:
@@ -61,8 +66,12 @@ def merged(values: Mapping[str, Any], patch: Mapping[str, Any]) -> dict[str, Any
 class FrozenMap(dict[str, Any]):
     """A mapping that can be part of a cache key."""
 
+    _hash: int | None = None
+
     def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
+        if self._hash is None:
+            self._hash = hash(frozenset(self.items()))
+        return self._hash
 
 
 def _checked(value: T, valid: bool) -> T:

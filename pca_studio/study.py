@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -44,7 +45,9 @@ class Study:
 
     def cached(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """`compute(self.fit, *arguments)`, kept for as long as the fit and the arguments stay the same."""
-        return self.source.cached((fit_key(self.recipe), compute, arguments), lambda: compute(self.fit, *arguments))
+        key = (fit_key(self.recipe), compute, arguments)
+        # Asking the source again keeps the table and the fit among the cache's latest entries.
+        return self.source.cached(key, lambda: compute(self.source.fit(self.recipe), *arguments))
 
     @property
     def table(self) -> Table:
@@ -128,7 +131,8 @@ class Study:
         flips = self[settings.FLIPS]
         signs = np.array([-1.0 if flips.get(str(k + 1)) else 1.0 for k in components])
         if self[settings.KEEP_ORIENTATION] and self[settings.ROW_ROLES]:
-            signs *= self._agreement_with(self.changed(row_roles=None).fit, components)
+            with suppress(InputError):  # a row may be out because no fit is possible with it
+                signs *= self._agreement_with(self.changed(row_roles=None).fit, components)
         return signs
 
     def vectors_on(self, components: Sequence[int]) -> Floats:

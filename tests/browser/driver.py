@@ -103,7 +103,7 @@ class Dashboard:
         """No violation of WCAG 2.1 A or AA that axe can find."""
         rules = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
         found = Axe().run(self.page, options=rules).response["violations"]
-        assert [(rule["id"], node["html"][:200]) for rule in found for node in rule["nodes"]] == []
+        assert not found, [(rule["id"], node["html"][:200]) for rule in found for node in rule["nodes"]]
         return self
 
     def recipe(self):

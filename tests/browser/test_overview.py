@@ -16,7 +16,7 @@ def table(dashboard, key):
 
 def test_a_dropped_file_shows_four_plots_without_scrolling(dashboard):
     transfer = dashboard.page.evaluate_handle(
-        "text => { const transfer = new DataTransfer(); transfer.items.add(new File([text], 'a.csv')); return transfer }",
+        "text => { const files = new DataTransfer(); files.items.add(new File([text], 'a.csv')); return files }",
         reference.path("usarrests").read_text(encoding="utf-8"),
     )
     dashboard.page.dispatch_event(".drop-zone", "drop", {"dataTransfer": transfer})

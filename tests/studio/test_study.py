@@ -169,6 +169,7 @@ def test_a_logarithm_names_the_column_that_forbids_it(states):
     states.loc["Ohio", "Rape"] = 0
     with pytest.raises(ps.InputError, match="Rape"):
         ps.analyze(states, transform="log")
+    assert len(ps.analyze(states, transform="log", row_roles={"Ohio": "excluded"}, keep_orientation=True).scores) == 49
 
 
 @given(
