@@ -17,7 +17,8 @@ WATCH = """event => { window.waited = new Promise(done => addEventListener(event
     const plots = () => [...document.querySelectorAll('[data-figure]')].map(c => c.querySelector('.js-plotly-plot'));
     const old = plots(), isNew = plot => !old.includes(plot);
     while (!busy()) await frame();
-    do await frame(); while (busy() || !plots().every(drawn) || document.querySelector('#grid-card:not(:has(.ag-cell))'));
+    const gridIsEmpty = () => document.querySelector('#grid-card:not(:has(.ag-cell))');
+    do await frame(); while (busy() || !plots().every(drawn) || gridIsEmpty());
     setTimeout(() => done((performance.now() - start) / 1000));
 }, {once: true, capture: true})) }"""
 DRAG = """async () => {
@@ -49,9 +50,9 @@ def visit(dashboard, section):
     return waited(dashboard, "visit", lambda: dashboard.page.evaluate(show, section))
 
 
-def choose(dashboard, setting, label):
+def choose(dashboard, setting, value):
     edit = "patch => { dispatchEvent(new Event('edit')); studio.edit(patch) }"
-    return waited(dashboard, "edit", lambda: dashboard.page.evaluate(edit, {setting: label}))
+    return waited(dashboard, "edit", lambda: dashboard.page.evaluate(edit, {setting: value}))
 
 
 def one_run(browser, path):
