@@ -55,12 +55,12 @@ class Fit:
         return self.observed
 
 
-def fit_table(table: Table, recipe: Recipe) -> Fit:
+def fit_table(table: Table, recipe: Recipe, fewest_variables: int = 2) -> Fit:
     if table.options.matrix and recipe[settings.MATRIX] is not False:
         return _fit_matrix(table, recipe)
     subset = choose(table, recipe)
     names = table.row_names if len(subset.rows) == len(table.row_names) else table.row_names[subset.rows]
-    _require_enough(len(names), subset.columns, subset.notices)
+    _require_enough(len(names), subset.columns, subset.notices, fewest_variables)
     missing = recipe[settings.MISSING]
     steps = Steps(
         transform=recipe[settings.TRANSFORM],
@@ -72,7 +72,7 @@ def fit_table(table: Table, recipe: Recipe) -> Fit:
         pipeline, x = fit_pipeline(subset.values, steps, subset.weights)
     variables = subset.columns[pipeline.columns]
     notices = (*subset.notices, *_preparation_notices(subset, pipeline, variables))
-    _require_enough(len(names), variables, notices)
+    _require_enough(len(names), variables, notices, fewest_variables)
     rows = Rows(
         names,
         subset.rows,
@@ -120,10 +120,10 @@ def _undoing(notices: Sequence[Notice]) -> list[Fix]:
     return [notice.fixes[0] for notice in notices if notice.fixes]
 
 
-def _require_enough(n: int, variables: pd.Index, notices: Sequence[Notice]) -> None:
+def _require_enough(n: int, variables: pd.Index, notices: Sequence[Notice], fewest_variables: int = 2) -> None:
     if n < 2:
         message = Message("At least two rows are needed, and there are {n}.", n=n)
-    elif len(variables) < 2:
+    elif len(variables) < fewest_variables:
         found = variables.tolist() or Message("none")
         message = Message("At least two numeric columns that vary are needed. Found: {names}.", names=found)
     else:

@@ -129,7 +129,7 @@ def arrows(
     some = t("The {n} longest of {total:,} arrows are drawn.", n=len(longest), total=len(loadings))
     words = t.sentences(
         some if len(longest) < len(loadings) else "",
-        t("Indigo arrows are supplementary variables.") if len(extra) else "",
+        t("Dashed arrows are supplementary variables.") if len(extra) else "",
         t("Shortened to fit: {names}.", names=extra.index[shrink > 1].tolist()) if (shrink > 1).any() else "",
     )
     return labels, tips, words

@@ -1,4 +1,4 @@
-"""Every section, in the order of the navigation and of reports."""
+"""Every section, in the order of the navigation."""
 
 from pca_studio.sections import (
     adequacy,

@@ -6,11 +6,13 @@ from dataclasses import replace
 import pandas as pd
 
 from pca_studio import settings
+from pca_studio.analyses.spectra import stray_notices
 from pca_studio.analyses.stability import cautions
 from pca_studio.blocks import Block, Paragraph, Size, Tabular
 from pca_studio.charts.plane import biplot, score_plot
 from pca_studio.charts.variance import cumulative_plot, scree_plot
 from pca_studio.controls import Control, Controls, Number
+from pca_studio.exports.labels import text_width
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.sections import common
 from pca_studio.sections.section import Section
@@ -20,15 +22,21 @@ from pca_studio.study import Study
 def build(study: Study, t: Translator) -> Iterator[Block]:
     has_rows = study.fit.observed is not None
     yield Controls(_controls(study, t))
+    notices = [*stray_notices(study), *study.notices]
+    # One warning fits above the plots, where it cannot be missed.
+    urgent = next((notice for notice in notices if notice.level == "warning"), None)
+    if urgent:
+        yield urgent
     yield replace(scree_plot(study, t), size="small")
     yield replace(cumulative_plot(study, t), size="small")
     yield replace(biplot(study, t), size="tall")
     if has_rows:
         yield replace(score_plot(study, t), size="tall")
     yield Paragraph(_finding(study, t), "finding")
-    yield from study.notices
+    yield from (notice for notice in notices if notice is not urgent)
     yield from cautions(study)
-    size: Size = "third" if study.m <= 3 and has_rows else "half"
+    short_names = max(text_width(name, 1) for name in study.fit.variables[:100]) <= 8
+    size: Size = "third" if study.m <= 3 and has_rows and short_names else "half"
     yield replace(variance_table(study, t), size=size)
     yield replace(loading_table(study, t), size=size)
     if has_rows:

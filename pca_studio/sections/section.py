@@ -15,7 +15,7 @@ GROUPS = {
     "overview": Message("Overview"),
     "data": Message("Data"),
     "meaning": Message("What does it mean?"),
-    "rows": Message("How do rows compare?"),
+    "rows": Message("Rank and compare"),
     "trust": Message("Does it hold up?"),
     "method": Message("How does it work?"),
     "predict": Message("Predict"),
