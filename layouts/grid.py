@@ -68,7 +68,7 @@ def _cells_view(sheet: Sheet, t: Translator) -> list[Component]:
             {
                 "field": f"c{number}",
                 **_heading(sheet, name, t),
-                "initialWidth": min(max(max(map(_width, (name, *samples))) + 36, 132), 260),
+                "initialWidth": min(max(max(_width(name) * 9 // 8, *map(_width, samples), 0) + 36, 132), 260),
                 "cellClass": "" if is_text else "grid-number",
                 "cellClassRules": {
                     f"grid-{mark}": f"params.data && params.data.marks.c{number} === '{mark}'"
@@ -178,5 +178,5 @@ def _grid(
 
 
 def _width(text: str) -> int:
-    """Roughly, in pixels."""
+    """Roughly, in pixels. A bold header is an eighth wider."""
     return sum(14 if east_asian_width(character) in "WF" else 8 for character in text[:40])

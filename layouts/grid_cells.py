@@ -85,6 +85,8 @@ def _gap(cell: Cell, t: Translator) -> tuple[str, str, str]:
     """The text, mark and tooltip of a cell without a value."""
     filled = "" if cell.fill is None else t("Filled with {value} for the analysis.", value=_brief(cell.fill))
     if cell.bad_text is not None:
+        if cell.at_limit:
+            return cell.bad_text, "filled", t.sentences(t("Beyond a detection limit."), filled)
         return cell.bad_text[:_LONGEST_TEXT], "bad", t.sentences(t("Not a number, so it counts as missing."), filled)
     if cell.fill is not None:
         return f"≈ {_brief(cell.fill)}", "filled", t.sentences(t("Missing in the file."), filled)

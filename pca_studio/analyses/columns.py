@@ -31,7 +31,7 @@ def category_titles(study: Study, t: Translator) -> dict[str, str]:
 
 
 def category(study: Study, key: str, t: Translator) -> pd.Categorical:
-    """Each active row's level, NaN where it has none. Levels are in order of first appearance."""
+    """Each active row's level, NaN where it has none. Numbered levels are sorted; others come as they appear."""
     if key == PATTERNS:
         found = patterns.grouping(study)
         return pd.Categorical.from_codes(found.labels, pattern_names(found.k, t))
@@ -41,7 +41,7 @@ def category(study: Study, key: str, t: Translator) -> pd.Categorical:
     own = study[settings.OWN_GROUPS]
     for group in set(own.values()):
         levels.iloc[positions(study.fit.rows.names, (name for name in own if own[name] == group))] = str(group)
-    return _in_order_of_appearance(levels)
+    return _levels(levels)
 
 
 def pattern_names(count: int, t: Translator) -> list[str]:
@@ -54,9 +54,11 @@ def number(study: Study, name: str) -> Floats:
 
 
 def _file_category(fit: Fit, name: str) -> pd.Categorical:
-    return _in_order_of_appearance(fit.table.text(name).iloc[fit.rows.positions])
+    return _levels(fit.table.text(name).iloc[fit.rows.positions])
 
 
-def _in_order_of_appearance(values: "pd.Series[str]") -> pd.Categorical:
+def _levels(values: "pd.Series[str]") -> pd.Categorical:
     codes, levels = pd.factorize(values)
-    return pd.Categorical.from_codes(codes, pd.Index(levels))
+    found = pd.Categorical.from_codes(codes, pd.Index(levels))
+    sizes = pd.to_numeric(found.categories, errors="coerce")
+    return found if sizes.hasnans else found.reorder_categories(found.categories[sizes.argsort()])

@@ -10,6 +10,7 @@ import pandas as pd
 
 from pca_core import associations
 from pca_core.arrays import Floats, Indices
+from pca_core.columns import constant_columns
 from pca_core.permanova import NoReplicates, Permanova, permanova
 from pca_studio import recipe, settings
 from pca_studio.analyses import columns
@@ -18,10 +19,12 @@ from pca_studio.fit import Fit
 from pca_studio.locale import Message, Translator
 from pca_studio.notices import InputError, Notice
 from pca_studio.study import Study
+from pca_studio.subset import take
 
 GROUP_BY = recipe.text("group_by")
 ALPHA = 0.05
 MOST_COMPONENTS = 10
+UNWEIGHTED = Message("Row weights shape the components, but group centres, outlines and tests count each row once.")
 _CONFOUNDED_FROM = 0.8  # Cramér's V
 _TECHNICAL = re.compile(
     r"batch|flow.?cell|批次|批号|(?<![a-z])(lane|plate)(?![a-z])|^run([ _.]?(id|date|order))?$"
@@ -77,6 +80,8 @@ def compare_groups(study: Study, by: str | None = None, t: Translator | None = N
         )
     table = _association_table(scores, names, given, numbers)
     notices = list(_confounding(given))
+    if study.fit.rows.weights is not None:
+        notices.append(Notice("unweighted_tests", UNWEIGHTED))
     if by is None:
         by = _default_grouping(study, table, list(codes))
     if by is None:
@@ -105,7 +110,11 @@ def _numeric_annotations(study: Study) -> dict[str, Floats]:
     table, roles, chosen = study.table, study.fit.roles, study[settings.ROLES]
     aside = [name for name, role in table.roles.items() if role == "ignored" == roles[name] and name not in chosen]
     names = [*marked_columns(study.fit), *aside]
-    return {name: columns.number(study, name) for name in names if name in table.numbers.columns}
+    numeric = [name for name in names if name in table.numbers.columns]
+    values = take(table, study.fit.rows.positions, numeric)
+    # Thousands of genes may be set aside for having one value, or one measurement. They describe nothing.
+    telling = np.delete(np.arange(len(numeric)), constant_columns(values))
+    return {numeric[at]: values[:, at] for at in telling}
 
 
 def _association_table(
@@ -154,7 +163,10 @@ def _confounding(codes: Mapping[str, Indices]) -> Iterator[Notice]:
 
 
 def _cautions(study: Study, by: str, title: str, codes: Indices, test: Permanova | None) -> Iterator[Notice]:
-    if by not in study.table.roles or by in study.fit.variables:
+    if by == columns.PATTERNS:
+        message = Message("Pattern groups were made from these scores, so they are drawn but not tested.")
+        yield Notice("circular_groups", message)
+    elif by == columns.OWN_GROUPS or by in study.fit.variables:
         message = Message(
             "Groups that were chosen by looking at these data always seem to differ: a test proves nothing."
         )
@@ -164,8 +176,9 @@ def _cautions(study: Study, by: str, title: str, codes: Indices, test: Permanova
             "{name} cannot be tested: that takes at least two groups, and two rows in one of them.", name=title
         )
         yield Notice("untestable", message, level="warning")
-    if unlabelled := int(np.count_nonzero(codes < 0)):
-        message = Message("Rows with no value for {name} are left out of its tests: {n:,}.", name=title, n=unlabelled)
+    if (unlabelled := codes < 0).any():
+        names = study.fit.rows.names[unlabelled].tolist()
+        message = Message("Rows with no value for {name} are left out of its tests: {names}.", name=title, names=names)
         yield Notice("unlabelled_rows", message)
     if test and test.p_value < ALPHA and test.spread_p_value < ALPHA:
         message = Message(
@@ -174,8 +187,3 @@ def _cautions(study: Study, by: str, title: str, codes: Indices, test: Permanova
             name=title,
         )
         yield Notice("unequal_spread", message)
-    if study.fit.rows.weights is not None:
-        message = Message(
-            "Row weights shape the components, but group centres, outlines and tests count each row once."
-        )
-        yield Notice("unweighted_tests", message)

@@ -7,24 +7,29 @@ import pandas as pd
 
 from pca_core.arrays import Floats, Indices
 from pca_core.clustering import Grouping, Method, TooManyGroups, group_rows
+from pca_core.columns import constant_columns
 from pca_core.kmeans import group_means, group_sums
-from pca_studio import recipe
+from pca_core.transforms import learn_transform
+from pca_studio import recipe, settings
 from pca_studio.fit import Fit
 from pca_studio.locale import Message
 from pca_studio.notices import InputError
+from pca_studio.source import Source
 from pca_studio.study import Study
+from pca_studio.tables import Role, Table
 
 MOST_GROUPS = 24
 
 METHOD: recipe.Setting[Method] = recipe.choice("pattern_method", "kmeans", "ward")
 COUNT = recipe.integer("pattern_count", None, 2, MOST_GROUPS)
+OF = recipe.choice("pattern_of", "rows", "variables")
 AS_CATEGORY = recipe.flag("pattern_category")
 
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
     groups: "pd.Series[int]"  # each row's group, from 1 in order of first appearance
-    profiles: pd.DataFrame  # each group's means in original units
+    profiles: pd.DataFrame  # each group's means in original units; standardised for groups of variables
     suggested: int
     silhouettes: "pd.Series[float]"  # by number of groups
     within_ss: float
@@ -32,10 +37,13 @@ class Clusters:
     heights: Floats | None  # of Ward's merges, lowest first
 
 
-def cluster(study: Study, k: int | None = None, method: str | None = None) -> Clusters:
-    """Group the rows on their m scores by "kmeans" (the default) or "ward", into `k` groups or the suggested number."""
-    given = {COUNT.key: k, METHOD.key: method}
-    study = study.changed(**{key: value for key, value in given.items() if value is not None})
+def cluster(study: Study, k: int | None = None, method: str | None = None, of: str | None = None) -> Clusters:
+    """Group the rows on their m scores by "kmeans" (the default) or "ward", into `k` groups or the suggested number.
+
+    With `of="variables"`, group the variables by the shape of their profiles over the rows.
+    """
+    given = {COUNT.key: k, METHOD.key: method, OF.key: of}
+    study = subject(study.changed(**{key: value for key, value in given.items() if value is not None}))
     found = grouping(study)
     if too_many := shortfall(study):
         raise InputError("too_many_groups", too_many)
@@ -48,6 +56,25 @@ def cluster(study: Study, k: int | None = None, method: str | None = None) -> Cl
         found.total_ss,
         found.tree.heights.copy() if found.tree else None,
     )
+
+
+def subject(study: Study) -> Study:
+    """The Study whose rows are grouped: this one, or one that has its variables as standardised rows."""
+    if study[OF] == "rows":
+        return study
+    carried = {setting.key: study[setting] for setting in (METHOD, COUNT, *settings.RETAINING, settings.SEARCH)}
+    return Study(study.cached(_turned), recipe.Recipe({"scaling": "center", **carried}))
+
+
+def _turned(fit: Fit) -> Source:
+    if len(fit.rows.names) < 3:
+        raise InputError("too_small", Message("A profile needs at least three rows to have a shape."))
+    # Only with scaling "none" are constant columns still here.
+    varying = np.delete(np.arange(len(fit.variables)), constant_columns(fit.rows.x))
+    profiles, names = fit.rows.x[:, varying].T, fit.variables[varying]
+    shapes = pd.DataFrame(learn_transform(profiles, "snv").apply(profiles), names, fit.rows.names.astype("str"))
+    roles: dict[str, Role] = dict.fromkeys(shapes.columns, "variable")
+    return Source(Table(shapes, pd.DataFrame(index=names), roles, names, label=""))
 
 
 def grouping(study: Study) -> Grouping:

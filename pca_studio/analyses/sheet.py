@@ -33,6 +33,7 @@ class Cell:
     value: float | str | None  # None if it is missing or bad
     bad_text: str | None = None  # what stood in a numeric column instead of a number
     fill: float | None = None  # in the file's units
+    at_limit: bool = False  # `fill` comes from the detection limit in `bad_text`
 
 
 class Sheet:
@@ -113,7 +114,7 @@ class Sheet:
         cells = {}
         for name, values, filled in zip(numeric, block.T.tolist(), fills.T.tolist(), strict=True):
             cells[name] = [
-                Cell(value) if value == value else Cell(None, table.bad_cells.get((row, name)), _known(fill))
+                _cell(value, table.bad_cells.get((row, name)), fill)
                 for row, value, fill in zip(rows.tolist(), values, filled, strict=True)
             ]
         for name in columns:
@@ -155,6 +156,12 @@ class Sheet:
         frame = self.table.texts if column in self.table.texts.columns else self.table.numbers
         values = frame[column].iloc[rows].set_axis(rows)
         return values.sort_values(ascending=not descending, kind="stable").index.to_numpy()
+
+
+def _cell(value: float, bad_text: str | None, fill: float) -> Cell:
+    if value != value:
+        return Cell(None, bad_text, _known(fill))
+    return Cell(value) if bad_text is None else Cell(None, bad_text, value, at_limit=True)
 
 
 def _known(value: float) -> float | None:

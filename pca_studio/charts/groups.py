@@ -18,14 +18,27 @@ from pca_studio.charts import GREY, INK, PRIMARY, colour, plain
 from pca_studio.charts.plane import on_plane, score_plot
 from pca_studio.charts.rows import MOST_LEVELS
 from pca_studio.exports.labels import wrapped
+from pca_studio.exports.style import PALETTE, SYMBOLS
 from pca_studio.locale import Translator
+from pca_studio.recipe import merged
 from pca_studio.study import Study
+from pca_studio.subset import positions
 
 OUTLINE: recipe.Setting[Any] = recipe.choice("group_outline", "points", "mean", "hull", "none")
+SHAPE = recipe.text("group_shape")
 ELLIPSE_LEVEL = recipe.number("ellipse_level", 0.95, 0.5, 0.999)
+Trace = dict[str, Any]
+_NO_LEVEL = "hourglass"
 _HEIGHT = 440
 _MOST_ANNOTATIONS = 12
 _BAR_COLOURS = (colour(5), GREY)  # unlike the first groups in the plot beside them
+
+
+def shape_keys(study: Study, by: str, t: Translator) -> list[str]:
+    """The other categories that shapes can tell apart. With more groups than colours, the shapes are taken."""
+    counts = {key: len(columns.category(study, key, t).categories) for key in columns.category_titles(study, t)}
+    free = counts[by] <= len(PALETTE)
+    return [key for key, count in counts.items() if free and key != by and 1 < count <= len(SYMBOLS)]
 
 
 def group_plot(study: Study, by: str, t: Translator) -> Figure:
@@ -45,6 +58,9 @@ def group_plot(study: Study, by: str, t: Translator) -> Figure:
                 outlines += [trace | linked for trace in _outline(path, colour(at))]
         except CoreError:
             without.append(name)
+    titles, shape, key_to_shapes = columns.category_titles(study, t), study[SHAPE], list[Trace]()
+    if shape in shape_keys(study, by, t):
+        dots, key_to_shapes = _shaped(study, dots, columns.category(study, shape, t), titles[shape])
     share = f"{level * 100:g}%"
     drawn = {
         "points": t("Each ellipse covers about {level} of its group’s points, if they are normal.", level=share),
@@ -53,13 +69,15 @@ def group_plot(study: Study, by: str, t: Translator) -> Figure:
     }
     caption = t.sentences(
         figure.caption,
+        t("Shape shows {column}.", column=titles[shape]) if key_to_shapes else "",
         t("Crosses are group centres."),
         drawn.get(kind, "") if outlines else "",
         t("No ellipse for {names}: it takes three points that are not in a line.", names=without) if without else "",
         t("Only the first {n} groups are marked.", n=MOST_LEVELS) if len(levels.categories) > MOST_LEVELS else "",
     )
-    layout = {**figure.layout, "legend": {"tracegroupgap": 0, "traceorder": "normal"}}
-    traces = [*outlines, *dots, *centres]
+    legend = {"tracegroupgap": 0, "traceorder": "normal", "title": {"text": plain(wrapped(titles[by], 12, 1)[0])}}
+    layout = {**figure.layout, "legend": legend}
+    traces = [*outlines, *centres, *dots, *key_to_shapes]
     title = t("Groups on the score plot")
     return replace(figure, key="group_plot", title=title, caption=caption, traces=traces, layout=layout, height=_HEIGHT)
 
@@ -74,7 +92,7 @@ def association_plot(table: pd.DataFrame, titles: Mapping[str, str], t: Translat
     across = np.arange(len(components))
     ticks = ["<br>".join(map(plain, wrapped(name, max(3, 36 / len(across))))) for name in components]
     x_axis = {"tickvals": across, "ticktext": ticks, "showgrid": False, "zeroline": False}
-    traces: list[dict[str, Any]]
+    traces: list[Trace]
     if len(shown) <= len(_BAR_COLOURS):
         style = {"type": "bar", "x": across, "textposition": "outside", "cliponaxis": False, "hoverinfo": "text+name"}
         traces = [
@@ -106,24 +124,40 @@ def association_plot(table: pd.DataFrame, titles: Mapping[str, str], t: Translat
     )
 
 
+def _shaped(study: Study, dots: list[Trace], levels: pd.Categorical, title: str) -> tuple[list[Trace], list[Trace]]:
+    """`dots` with a shape for each level, and the legend's entries for those shapes."""
+    rows, symbols = study.fit.rows, np.array([*SYMBOLS[: len(levels.categories)], _NO_LEVEL], object)
+    shaped = []
+    for trace in dots:
+        at = positions(rows.names, trace["customdata"]) if trace["meta"] == "rows" else np.empty(0, np.intp)
+        shapes = symbols[levels.codes[at]] + np.where(rows.gaps[at] > 0, "-open", "").astype(object)
+        shaped.append(merged(trace, {"marker": {"symbol": shapes.tolist()}}) if len(at) else trace)
+    entry = {"type": "scatter", "mode": "markers", "x": [np.nan], "y": [np.nan], "showlegend": True}
+    names = [plain(wrapped(f"{title}: {level}", 16, 1)[0]) for level in levels.categories]
+    return shaped, [
+        entry | {"name": name, "marker": {"symbol": symbol, "size": 8, "color": INK}}
+        for name, symbol in zip(names, SYMBOLS, strict=False)
+    ]
+
+
 def _cell(share: float, p_value: float) -> str:
     return "—" if np.isnan(share) else plain(f"{share:.0%}{'*' if p_value < ALPHA else ''}")
 
 
-def _outline(path: Floats, line: str) -> list[dict[str, Any]]:
+def _outline(path: Floats, line: str) -> list[Trace]:
     x, y = np.ascontiguousarray(path.T)
     base = {"type": "scatter", "mode": "lines", "x": x, "y": y, "hoverinfo": "skip", "showlegend": False}
     wash = {"fill": "toself", "fillcolor": line, "opacity": 0.09, "line": {"width": 0}}
     return [base | wash, base | {"line": {"color": line, "width": 1.4}}]
 
 
-def _centre(point: Floats, fill: str, name: str) -> dict[str, Any]:
+def _centre(point: Floats, fill: str, name: str) -> Trace:
     return {
         "type": "scatter",
         "mode": "markers",
         "x": point[:1],
         "y": point[1:],
-        "marker": {"symbol": "cross", "size": 13, "color": fill, "line": {"color": INK, "width": 1.2}},
+        "marker": {"symbol": "cross", "size": 10, "color": fill, "line": {"color": INK, "width": 1}},
         "text": [plain(name)],
         "hoverinfo": "text",
         "showlegend": False,

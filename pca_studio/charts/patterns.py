@@ -1,6 +1,7 @@
 """Figures of the groups found among the rows."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from pca_core.arrays import Floats, Indices
 from pca_core.clustering import Grouping
 from pca_studio.analyses import patterns
 from pca_studio.analyses.columns import pattern_names
+from pca_studio.analyses.spectra import spectrum
 from pca_studio.blocks import Figure
 from pca_studio.charts import GREY, PRIMARY, colour, marker_symbol, plain
 from pca_studio.exports.labels import text_width, wrapped
@@ -18,7 +20,7 @@ from pca_studio.locale import Translator
 from pca_studio.study import Study
 
 _MOST_NAMED = 30  # variables along an axis
-_MOST_IN_A_CURVE = 2_000
+_MOST_IN_ORDER, _MOST_IN_A_CURVE = 100, 2_000
 _MOST_TIPS = 60
 _MOST_PANELS = 12
 _PANEL_GAP = 0.2  # of the height of a panel
@@ -46,8 +48,8 @@ def silhouette_plot(found: Grouping, t: Translator) -> Figure:
     return Figure("silhouettes", t("Silhouette by number of groups"), caption, [trace], layout)
 
 
-def profile_plot(study: Study, profiles: patterns.Profiles, t: Translator) -> Figure:
-    shown = _variables_shown(profiles)
+def profile_plot(study: Study, profiles: patterns.Profiles, unit: str, t: Translator) -> Figure:
+    shown = _variables_shown(study.fit.variables, profiles)
     names = study.fit.variables[shown]
     traces = [
         _mean_line(means[shown], names, group, name)
@@ -55,15 +57,22 @@ def profile_plot(study: Study, profiles: patterns.Profiles, t: Translator) -> Fi
             zip(profiles.prepared, pattern_names(len(profiles.prepared), t), strict=True)
         )
     ]
-    layout = {"xaxis": _name_axis(names, _MOST_NAMED, ems=40), "yaxis": {"title": {"text": _unit(study, t)}}}
+    layout = {"xaxis": _name_axis(names, _MOST_NAMED, ems=40), "yaxis": {"title": {"text": plain(unit)}}}
     caption = t.sentences(t("Each line is a group’s mean on every variable."), _selection_note(study, shown, t))
     return Figure("pattern_profiles", t("Group profiles"), caption, traces, layout, height=420)
 
 
-def member_panels(study: Study, found: Grouping, profiles: patterns.Profiles, t: Translator) -> Figure | None:
+def member_panels(
+    study: Study,
+    found: Grouping,
+    profiles: patterns.Profiles,
+    prepare: Callable[[Floats], Floats],
+    unit: str,
+    t: Translator,
+) -> Figure | None:
     """A small chart for each group, while they fit on a page."""
     names = study.fit.variables
-    if found.k > _MOST_PANELS or len(names) > _MOST_NAMED:
+    if found.k > _MOST_PANELS or len(names) > _MOST_IN_ORDER:
         return None
     lines = math.ceil(found.k / 4)
     across, rng = math.ceil(found.k / lines), np.random.default_rng(0)
@@ -72,7 +81,7 @@ def member_panels(study: Study, found: Grouping, profiles: patterns.Profiles, t:
     layout: dict[str, Any] = {"showlegend": False, "annotations": [], "margin": {"t": 26}}
     for group, name in enumerate(pattern_names(found.k, t)):
         members = np.flatnonzero(found.labels == group)
-        values = study.model.prepare(study.fit.rows.x[rng.permutation(members)[:_MEMBERS_DRAWN]])
+        values = prepare(study.fit.rows.x[rng.permutation(members)[:_MEMBERS_DRAWN]])
         (line, place), suffix = divmod(group, across), str(group + 1) if group else ""
         axes = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
         thin = {"color": colour(group), "width": 0.8}
@@ -92,7 +101,7 @@ def member_panels(study: Study, found: Grouping, profiles: patterns.Profiles, t:
             "domain": [max(top - 1 / lines_high, 0), top],
             "anchor": axes["xaxis"],
             "showticklabels": place == 0,
-            **({"matches": "y"} if group else {"title": {"text": _unit(study, t)}}),
+            **({"matches": "y"} if group else {"title": {"text": plain(unit)}}),
         }
         corner = {"xref": "paper", "yref": "paper", "x": left, "y": top, "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append({"text": plain(f"{name} (n = {len(members):,})"), "showarrow": False, **corner})
@@ -136,11 +145,12 @@ def dendrogram_plot(study: Study, found: Grouping, tree: ward.Tree, t: Translato
     return Figure("dendrogram", t("Dendrogram"), caption, traces, layout, size="full", height=420)
 
 
-def _variables_shown(profiles: patterns.Profiles) -> Indices:
-    spread = np.ptp(profiles.contrasts, axis=0)
-    if len(spread) <= _MOST_IN_A_CURVE:
-        return np.arange(len(spread))
-    return np.sort(np.argsort(-spread, kind="stable")[:_MOST_NAMED])
+def _variables_shown(names: pd.Index, profiles: patterns.Profiles) -> Indices:
+    """All of a few, or of a spectrum. Of many in no order, the most telling, by the group in which each is highest."""
+    if len(names) <= _MOST_IN_ORDER or (len(names) <= _MOST_IN_A_CURVE and spectrum(names)):
+        return np.arange(len(names))
+    telling = np.argsort(-np.ptp(profiles.contrasts, axis=0), kind="stable")[:_MOST_NAMED]
+    return telling[np.argsort(profiles.contrasts[:, telling].argmax(axis=0), kind="stable")]
 
 
 def _selection_note(study: Study, shown: Indices, t: Translator) -> str:
@@ -148,11 +158,6 @@ def _selection_note(study: Study, shown: Indices, t: Translator) -> str:
     if len(shown) == total:
         return ""
     return t("The {n} of {total:,} variables that differ most between the groups are drawn.", n=len(shown), total=total)
-
-
-def _unit(study: Study, t: Translator) -> str:
-    units = {"standardize": t("Standardised value"), "center": t("Difference from the mean")}
-    return plain(units.get(study.model.scaling, t("Prepared value")))
 
 
 def _mean_line(means: Floats, variables: pd.Index, group: int, name: str) -> dict[str, Any]:
@@ -176,7 +181,7 @@ def _polylines(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 
 def _short(name: object) -> str:
-    return plain(wrapped(str(name), 9, 1)[0])
+    return plain(wrapped(str(name), 11, 1)[0])
 
 
 def _ticks(at: Indices, texts: list[str]) -> dict[str, Any]:

@@ -9,9 +9,10 @@ import pandas as pd
 from pca_studio.analyses import quality, supplementary
 from pca_studio.analyses.spectra import Spectrum, positions_of
 from pca_studio.blocks import Figure
-from pca_studio.charts import GREY, colour, plain
+from pca_studio.charts import GREY, colour
 from pca_studio.charts.heat import heat_map
 from pca_studio.charts.plane import SUPPLEMENTARY_COLOUR, arrows, axes, on_plane, plane_layout
+from pca_studio.charts.spectra import curve, wavelength_axis
 from pca_studio.locale import Translator
 from pca_studio.study import Study
 
@@ -73,16 +74,13 @@ def loading_heat_map(study: Study, t: Translator) -> Figure:
 
 def loading_curves(study: Study, t: Translator, spectrum: Spectrum) -> Figure:
     shown = range(min(study.m, _MOST_CURVES))
-    in_file = spectrum.positions[~np.isnan(spectrum.positions)]
-    order = np.argsort(spectrum.positions)[: len(in_file)]
     extra = supplementary.variable_loadings(study, shown)
     extra = extra.set_axis(positions_of(extra.index, spectrum.unit))
     extra = extra[extra.index.notna()]
     traces: list[dict[str, Any]] = []
     for k, name, loadings in zip(shown, study.names(shown), study.loadings_on(shown).T, strict=True):
-        shared = {"type": "scatter", "name": plain(name), "legendgroup": str(k), "hovertemplate": "%{x}: %{y:.4~g}"}
-        line = {"color": colour(k), "width": 1.6}
-        traces.append(shared | {"mode": "lines", "x": spectrum.positions[order], "y": loadings[order], "line": line})
+        shared = curve(spectrum, loadings, name, colour(k)) | {"legendgroup": str(k)}
+        traces.append(shared)
         if len(extra):
             marks = {"x": extra.index.to_numpy(), "y": extra[k].to_numpy(), "showlegend": False}
             traces.append(
@@ -95,26 +93,17 @@ def loading_curves(study: Study, t: Translator, spectrum: Spectrum) -> Figure:
         t("Diamonds are supplementary variables.") if len(extra) else "",
         t("Not part of the spectrum, so not drawn: {names}.", names=others) if others else "",
     )
-    x_axis = {"title": {"text": plain(_axis_title(spectrum.unit, t))}}
-    direction = {"autorange": "reversed"} if in_file[0] > in_file[-1] else {}
-    layout = {"xaxis": x_axis | direction, "yaxis": {"title": {"text": t("Loading")}}, "showlegend": True}
+    layout = {"xaxis": wavelength_axis(spectrum, t), "yaxis": {"title": {"text": t("Loading")}}, "showlegend": True}
     return Figure("loading_curves", t("Loading curves"), caption, traces, layout, size="full")
 
 
-def _axis_title(unit: str, t: Translator) -> str:
-    if "cm" in unit.lower():
-        return t("Wavenumber (cm⁻¹)")
-    if unit.lower() in ("nm", "µm", "μm", "um", "å", "纳米"):
-        return t("Wavelength ({unit})", unit=unit)
-    return unit or t("Variable")
-
-
 def _leading(loadings: pd.DataFrame, most: int) -> pd.DataFrame:
-    """Each component's strongest variable, then each one's second, and so on; in the order of the file."""
+    """Each component's strongest variable, then each one's second, and so on; grouped by component."""
     if len(loadings) <= most:
         return loadings
     places = np.argpartition(-np.abs(loadings.to_numpy()), range(most), axis=0)[:most]
-    return loadings.iloc[np.sort(pd.unique(places.ravel())[:most])]
+    chosen = loadings.iloc[pd.unique(places.ravel())[:most]]
+    return chosen.iloc[np.argsort(np.abs(chosen.to_numpy()).argmax(axis=1), kind="stable")]
 
 
 def _first_of(count: int, m: int, t: Translator) -> str:

@@ -8,13 +8,14 @@ from dataclasses import replace
 
 from pca_studio import settings
 from pca_studio.analyses import sheet
+from pca_studio.analyses.spectra import stray_notices
 from pca_studio.analyses.summaries import levels
 from pca_studio.blocks import Block, DataGrid, Paragraph
 from pca_studio.controls import Choice, Control, Controls, Number, Several
 from pca_studio.locale import Message, Translator
 from pca_studio.notices import InputError
 from pca_studio.sections import common
-from pca_studio.sections.reading import reading_controls
+from pca_studio.sections.reading import annotation_controls, reading_controls
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
@@ -29,7 +30,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         yield Controls(reading_controls(study, None, t))
         return
     try:
-        notices = study.notices
+        notices = (*study.notices, *stray_notices(study))
         yield Paragraph(_finding(study, t), "finding")
     except InputError as error:
         offered = [fix.patch for fix in error.notice.fixes]  # a guess that the refusal asks about is not told twice
@@ -41,7 +42,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         yield Controls([sample_size, common.scaling_control(study, t)])
     else:
         yield Controls(_preparation(study, t))
-        yield Controls([*_rows(shown, t), common.attach(study, settings.ANNOTATIONS, t("Add an annotation file…"))])
+        yield Controls([*_rows(shown, t), *annotation_controls(study, t)])
     yield Controls(reading_controls(study, table, t), folded=t("Change how the file is read"))
     # What comes and goes follows the controls, so that they stay in place while they are used.
     if advice := _advice(study, t):
@@ -88,8 +89,11 @@ def _advice(study: Study, t: Translator) -> str:
         "log": t("The logarithm reins in a few very large values, and compares ratios instead of differences."),
         "log1p": t("log(x + 1) reins in a few very large values, and allows zeros."),
         "row_total": t("Shares compare what rows are made of, whatever their size."),
-        "log_cpm": t("Log counts per million make samples that were sequenced to different depths comparable."),
-        "snv": t("SNV removes each spectrum’s own baseline and intensity."),
+        "log_cpm": t(
+            "Log counts per million make samples that were sequenced to different depths comparable. "
+            "They are usually centred only, as standardising magnifies the noise of rare genes."
+        ),
+        "snv": t("SNV removes each row’s own level and size, and leaves the shape of a spectrum or a gene’s profile."),
     }
     scalings = {
         "center": t("Centring alone suits columns in one unit: those that vary more count for more."),

@@ -7,14 +7,25 @@ import pandas as pd
 
 from pca_core.permanova import Permanova
 from pca_studio import settings
+from pca_studio.advice import RAW_COUNTS
 from pca_studio.analyses import columns
-from pca_studio.analyses.groups import ALPHA, GROUP_BY, GroupComparison, compare_groups, is_technical, tested
+from pca_studio.analyses.groups import (
+    ALPHA,
+    GROUP_BY,
+    UNWEIGHTED,
+    GroupComparison,
+    compare_groups,
+    is_technical,
+    tested,
+)
 from pca_studio.blocks import Block, Paragraph, Size, Tabular
-from pca_studio.charts.groups import ELLIPSE_LEVEL, OUTLINE, association_plot, group_plot
-from pca_studio.controls import Choice, Control, Controls
+from pca_studio.charts.groups import ELLIPSE_LEVEL, OUTLINE, SHAPE, association_plot, group_plot, shape_keys
+from pca_studio.charts.plane import axes
+from pca_studio.controls import Button, Choice, Control, Controls
 from pca_studio.locale import Message, Translator
 from pca_studio.notices import InputError, Notice
 from pca_studio.sections import common
+from pca_studio.sections.reading import annotation_controls
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
@@ -24,31 +35,34 @@ _MAINLY, _PARTLY = 0.5, 0.1  # shares of a component
 
 
 def build(study: Study, t: Translator) -> Iterator[Block]:
-    sheet = common.attach(study, settings.ANNOTATIONS, t("Add an annotation file…"))
+    sheet = annotation_controls(study, t)
     try:
         found = compare_groups(study, t=t)
     except InputError as error:
         if error.code == "no_groups":
-            yield Controls([sheet])
+            yield Controls(sheet)
             yield from _joining_notices(study)
         raise
     titles = columns.category_titles(study, t)
-    yield Controls([*_controls(study, found.by, titles, t), sheet])
+    yield Controls([*_controls(study, found.by, titles, t), *sheet])
+    yield from (notice for notice in study.fit.notices if notice.code == RAW_COUNTS)
     sentences = [_batch_effect(study, found, t), _difference(found, titles, t), *_links(study, found, titles, t)]
     if finding := t.sentences(*sentences):
         yield Paragraph(finding, "finding")
     yield from _joining_notices(study)
     yield from found.notices
+    if found.by is not None and (better := _better_axes(study, found, titles[found.by], t)):
+        yield Controls([better])
     if found.by is not None:
         yield replace(group_plot(study, found.by, t), size="half" if len(found.associations) else "full")
     if len(found.associations):
         yield association_plot(found.associations, titles, t)
-        yield _association_table(study, found.associations, titles, t)
     if found.by is not None:
-        title = titles[found.by]
+        yield from _centre_tables(found, titles[found.by], t)
         if found.permanova:
-            yield _permanova_table(found.permanova, title, t)
-        yield from _centre_tables(found, title, t)
+            yield _permanova_table(found.permanova, titles[found.by], t)
+    if len(found.associations):
+        yield _association_table(study, found.associations, titles, t)
 
 
 def _controls(study: Study, by: str | None, titles: Mapping[str, str], t: Translator) -> list[Control]:
@@ -62,12 +76,25 @@ def _controls(study: Study, by: str | None, titles: Mapping[str, str], t: Transl
     }
     controls: list[Control] = [
         Choice(GROUP_BY.key, t("Compare"), titles, by),
-        common.choice(study, OUTLINE, t("Outline"), outlines),
     ]
+    if shapes := {key: titles[key] for key in shape_keys(study, by, t)}:
+        chosen = study[SHAPE] if study[SHAPE] in shapes else None
+        controls.append(Choice(SHAPE.key, t("Shape by"), {None: t("None"), **shapes}, chosen))
+    controls.append(common.choice(study, OUTLINE, t("Outline"), outlines))
     if study[OUTLINE] in ("points", "mean"):
         levels = sorted({0.68, 0.9, 0.95, 0.99, study[ELLIPSE_LEVEL]})
         controls.append(common.choice(study, ELLIPSE_LEVEL, t("Level"), {v: f"{v * 100:g}%" for v in levels}))
     return [*controls, *common.axis_controls(study, t)]
+
+
+def _better_axes(study: Study, found: GroupComparison, title: str, t: Translator) -> Button | None:
+    """Groups that part on PC3 look alike on the first plane."""
+    links, names, shown = _clear_links(found), study.names(tested(study)), axes(study)
+    links = links[(links["annotation"] == found.by) & (links["explained"] >= _PARTLY)]
+    if links.empty or (best := names.index(links["component"].iloc[0])) in shown:
+        return None
+    label = t("Show {component}, where the groups of {name} differ most", component=names[best], name=title)
+    return Button(label, {settings.X_AXIS.key: shown[0] + 1, settings.Y_AXIS.key: best + 1})
 
 
 def _joining_notices(study: Study) -> list[Notice]:
@@ -159,7 +186,7 @@ def _association_table(study: Study, table: pd.DataFrame, titles: Mapping[str, s
         t("Only the first {n} components are tested.", n=count) if count < study.m else "",
     )
     formats = {t("Strength"): ".3f", **dict.fromkeys(p_values, "p")}
-    return Tabular("association_table", t("Components and annotations"), frame, formats, note, "half")
+    return Tabular("association_table", t("Components and annotations"), frame, formats, note)
 
 
 def _permanova_table(test: Permanova, name: str, t: Translator) -> Tabular:
@@ -178,7 +205,7 @@ def _permanova_table(test: Permanova, name: str, t: Translator) -> Tabular:
         n=test.permutations,
         least=test.smallest_p,
     )
-    return Tabular("permanova_table", "PERMANOVA", frame, {"R²": ".3f", t("p-value"): "p"}, note, "half")
+    return Tabular("permanova_table", "PERMANOVA", frame, {"R²": ".3f", t("p-value"): "p"}, note)
 
 
 def _centre_tables(found: GroupComparison, name: str, t: Translator) -> Iterator[Tabular]:
@@ -203,16 +230,17 @@ def methods(study: Study, t: Translator) -> str:
         "p-values adjusted by the Benjamini–Hochberg method.",
         n=len(tested(study)),
     )
+    unweighted = "" if study.fit.rows.weights is None else t(UNWEIGHTED)
     if found.permanova is None or found.by is None:
-        return related if found.associations["p_value"].notna().any() else ""
+        return t.sentences(related, unweighted) if found.associations["p_value"].notna().any() else ""
     compared = t(
         "The groups of {name} were compared by v-tests and by PERMANOVA (Euclidean distances, {n} permutations).",
         name=columns.category_titles(study, t)[found.by],
         n=found.permanova.permutations,
     )
-    return t.sentences(related, compared)
+    return t.sentences(related, compared, unweighted)
 
 
 SECTION = Section(
-    "groups", Message("Groups"), "rows", build, (GROUP_BY, OUTLINE, ELLIPSE_LEVEL), methods, shows_rows=True
+    "groups", Message("Groups"), "rows", build, (GROUP_BY, SHAPE, OUTLINE, ELLIPSE_LEVEL), methods, shows_rows=True
 )

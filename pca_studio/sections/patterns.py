@@ -1,6 +1,6 @@
 """Patterns: the groups that the rows fall into."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +8,12 @@ import pandas as pd
 
 from pca_core.arrays import Floats
 from pca_core.clustering import Grouping
+from pca_core.columns import sample_rows
 from pca_core.ward import EXACT_ROWS
 from pca_studio import settings
+from pca_studio.advice import RAW_COUNTS
 from pca_studio.analyses import columns, patterns
-from pca_studio.blocks import Block, Paragraph, Tabular
+from pca_studio.blocks import Block, Figure, Paragraph, Tabular
 from pca_studio.charts import patterns as charts
 from pca_studio.charts.plane import score_plot
 from pca_studio.controls import Button, Control, Controls, Number
@@ -22,6 +24,7 @@ from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
 _NOTABLE = 0.3  # standard deviations from the overall mean
+_ONE_LEVEL = 0.7  # every variable's correlation with the first component
 _MOST_TRAITS = 3
 _MOST_NAMED = 60
 
@@ -29,31 +32,83 @@ _MOST_NAMED = 60
 def build(study: Study, t: Translator) -> Iterator[Block]:
     study.fit.rows  # noqa: B018 - a matrix is refused before any control is shown
     yield Controls(_controls(study, t))
+    yield from (notice for notice in study.fit.notices if notice.code == RAW_COUNTS)
+    if study[patterns.OF] == "rows":
+        yield from _groups(study, t, _hints(study), turned=False)
+        return
+    message = Message(
+        "Here the table is turned: each variable is a row, standardised so that the shape of its profile counts and "
+        "not its level. These rows have components of their own."
+    )
+    for block in _groups(patterns.subject(study), t, [Notice("turned", message)], turned=True):
+        yield _unlinked(block)
+
+
+def _groups(study: Study, t: Translator, hints: Iterable[Notice], turned: bool) -> Iterator[Block]:
     found, profiles = patterns.grouping(study), patterns.profiles(study)
     yield Paragraph(_finding(study, found, t), "finding")
-    yield from _notices(study, found)
+    yield from (*hints, *_notices(study, found))
     scores = score_plot(study.changed(**{patterns.AS_CATEGORY.key: True}), t, columns.PATTERNS)
     # Naming the outermost of many rows would only hide a group.
     named = len(found.labels) <= _MOST_NAMED or study[settings.SELECTION] or study[settings.SEARCH]
     labels = scores.labels if named or study[settings.ROW_LABELS] == "all" else ()
     yield replace(scores, key="pattern_scores", title=t("Groups on the score plot"), labels=labels, height=420)
-    yield charts.profile_plot(study, profiles, t)
+    unit = t("Standardised value") if turned else _unit(study, t)
+    # Centring the turned table would take the mean profile out of every shape.
+    drawn = replace(profiles, prepared=profiles.original) if turned else profiles
+    yield charts.profile_plot(study, drawn, unit, t)
+    if panels := charts.member_panels(study, found, drawn, np.asarray if turned else study.model.prepare, unit, t):
+        yield panels
     if found.tree:
         yield charts.dendrogram_plot(study, found, found.tree, t)
     yield _summary_table(study, found, profiles, t)
     yield replace(charts.silhouette_plot(found, t), height=260)
-    if panels := charts.member_panels(study, found, profiles, t):
-        yield panels
     means = pd.DataFrame(profiles.original.T, study.fit.variables, columns.pattern_names(found.k, t))
-    note = t("Means of the values as they are in the file.")
+    note = "" if turned else t("Means of the values as they are in the file.")
     yield Tabular("pattern_means", t("Group means"), means.rename_axis(t("Variable")), note=note, size="half")
     yield _membership_table(study, found, t)
+
+
+def _unlinked(block: Block) -> Block:
+    """Variables are not among the rows that can be selected and left out."""
+    if isinstance(block, Figure):
+        traces = [trace | {"meta": None} for trace in block.traces]
+        return replace(block, traces=traces, layout={**block.layout, "dragmode": "zoom"})
+    return replace(block, of_rows=False) if isinstance(block, Tabular) else block
+
+
+def _unit(study: Study, t: Translator) -> str:
+    units = {"standardize": t("Standardised value"), "center": t("Difference from the mean")}
+    return units.get(study.model.scaling, t("Prepared value"))
+
+
+def _hints(study: Study) -> Iterator[Notice]:
+    """Genes that stand in rows, as they came, differ mostly in their level, which is seldom what is wanted."""
+    rows, model = study.fit.rows, study.model
+    if rows.pipeline.steps.transform != "none" or len(model.variances) < 4 or model.scaling == "none":
+        return
+    follow_one_level = (model.loadings(1)[:, 0] > _ONE_LEVEL * np.sqrt(model.variances)).all()
+    sample = sample_rows(rows.x, 1000)
+    share_a_unit = np.ptp(sample.mean(axis=0)) < 2 * sample.std(axis=0).min()
+    if (
+        follow_one_level
+        and share_a_unit
+        and (np.fmax.reduce(rows.raw, axis=1) > np.fmin.reduce(rows.raw, axis=1)).all()
+    ):
+        message = Message("The rows differ mostly in their overall level, so the groups do too.")
+        fix = Fix(Message("Group by the shape of each row instead"), {"transform": "snv", "scaling": "center"})
+        yield Notice("grouped_by_level", message, (fix,))
 
 
 def _controls(study: Study, t: Translator) -> list[Control]:
     methods = {"kmeans": t("k-means"), "ward": t("Ward’s method")}
     kept, colour = patterns.AS_CATEGORY.key, settings.COLOUR.key
-    return [
+    n, p = study.fit.rows.x.shape
+    of_rows, controls = study[patterns.OF] == "rows", list[Control]()
+    if p > n or not of_rows:
+        subjects = {"rows": t("The {n:,} rows", n=n), "variables": t("The {n:,} variables", n=p)}
+        controls.append(common.choice(study, patterns.OF, t("Find groups among"), subjects))
+    controls += [
         common.choice(study, patterns.METHOD, t("Method"), methods),
         Number(
             patterns.COUNT.key,
@@ -63,10 +118,12 @@ def _controls(study: Study, t: Translator) -> list[Control]:
             patterns.MOST_GROUPS,
             placeholder=t("Auto"),
         ),
-        Button(t("Stop using these groups elsewhere"), {kept: None})
-        if study[patterns.AS_CATEGORY]
-        else Button(t("Colour all plots by these groups"), {kept: True, colour: columns.PATTERNS}),
     ]
+    if of_rows and study[patterns.AS_CATEGORY]:
+        controls.append(Button(t("Stop using these groups elsewhere"), {kept: None}))
+    elif of_rows:
+        controls.append(Button(t("Colour all plots by these groups"), {kept: True, colour: columns.PATTERNS}))
+    return controls
 
 
 def _finding(study: Study, found: Grouping, t: Translator) -> str:
@@ -142,6 +199,10 @@ def _membership_table(study: Study, found: Grouping, t: Translator) -> Tabular:
 
 
 def methods(study: Study, t: Translator) -> str:
+    turned = t(
+        "For clustering, each variable was standardised and taken as a row of a second PCA, unweighted and centred."
+    )
+    lead, study = turned if study[patterns.OF] == "variables" else "", patterns.subject(study)
     found = patterns.grouping(study)
     values = {"k": found.k, "m": study.m, "value": found.silhouette}
     how = (
@@ -150,6 +211,7 @@ def methods(study: Study, t: Translator) -> str:
         else t("Rows were clustered on their scores (m = {m}) into {k} groups by k-means with many starts.", **values)
     )
     return t.sentences(
+        lead,
         how,
         t(_summarised(found.tree.leaves)) if found.tree and found.tree.summarised else "",
         t("The number of groups was specified; the mean silhouette was {value:.2f}.", **values)
@@ -163,7 +225,7 @@ SECTION = Section(
     Message("Patterns"),
     "rows",
     build,
-    (patterns.METHOD, patterns.COUNT, patterns.AS_CATEGORY),
+    (patterns.OF, patterns.METHOD, patterns.COUNT, patterns.AS_CATEGORY),
     methods,
     shows_rows=True,
 )

@@ -1,7 +1,8 @@
-"""Controls that override the reader's guesses."""
+"""Controls that override the reader's guesses, and that add annotations."""
 
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from pca_studio import settings
@@ -9,6 +10,7 @@ from pca_studio.controls import Button, Choice, Control, Number
 from pca_studio.locale import Translator
 from pca_studio.notices import InputError
 from pca_studio.recipe import Setting
+from pca_studio.sections import common
 from pca_studio.study import Study
 from pca_studio.tables import ReadOptions, Table
 from pca_studio.tables.delimiters import ALIGNED, SPACES
@@ -66,6 +68,24 @@ def reading_controls(study: Study, table: Table | None, t: Translator) -> list[C
     ]
     if overridden:
         controls.append(Button(t("Read automatically again"), automatic))
+    return controls
+
+
+def annotation_controls(study: Study, t: Translator) -> list[Control]:
+    """Annotations come from a second file, or from another sheet of the same workbook."""
+    key, source, entry = settings.ANNOTATIONS.key, study.source, study[settings.ANNOTATIONS]
+    controls: list[Control] = [common.attach(study, settings.ANNOTATIONS, t("Add an annotation file…"))]
+    if entry is None:
+        others = [name for name in study.table.sheets if name != study.table.options.sheet]
+        if others and isinstance(source.data, Path):
+            same_file = {key: {"file": source.data.name, "name": source.name}}  # an upload is named by its id
+            options = {None: t("None")} | {name: name for name in others}
+            controls.append(Choice((key, "sheet"), t("Annotation sheet"), options, None, same_file))
+        return controls
+    with suppress(InputError):
+        if (table := source.attached(study.recipe, settings.ANNOTATIONS)) and len(table.sheets) > 1:
+            sheets = {name: name for name in table.sheets}
+            controls.append(Choice((key, "sheet"), t("Annotation sheet"), sheets, table.options.sheet))
     return controls
 
 

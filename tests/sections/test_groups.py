@@ -9,8 +9,10 @@ from pca_studio.blocks import Figure, Paragraph
 from pca_studio.exports.plot import Canvas, draw
 from pca_studio.locale import Translator
 from pca_studio.notices import Notice
+from pca_studio.sections import groups
 from pca_studio.sections.groups import SECTION
-from tests import reference
+from tests import genes, reference
+from tests.sections.answers import Answer
 
 
 def shown(study, language="en"):
@@ -62,10 +64,10 @@ def test_iris_opens_with_its_finding_and_flips_with_the_axis():
 
 
 def test_a_batch_effect_is_named_from_a_shuffled_sheet_with_one_id_missing(tmp_path):
-    genes, sheet = samples()
+    values, sheet = samples()
     sheet = sheet.assign(Quality=np.random.default_rng(1).normal(size=30)).rename({"S4": "S99"})
     sheet.sample(frac=1, random_state=0).to_csv(tmp_path / "sheet.csv")
-    study = ps.analyze(genes, annotations=tmp_path / "sheet.csv")
+    study = ps.analyze(values, annotations=tmp_path / "sheet.csv")
     page, found = shown(study), compare_groups(study)
     assert page["finding"].startswith("There are signs of a batch effect: samples separate by Batch along PC1")
     assert "PC2 mainly follows Treatment" in page["finding"]
@@ -77,24 +79,24 @@ def test_a_batch_effect_is_named_from_a_shuffled_sheet_with_one_id_missing(tmp_p
 
 
 def test_no_batch_effect_is_claimed_without_one():
-    genes, sheet = samples(batch_size=0)
-    assert "batch effect" not in shown(ps.analyze(genes.join(sheet)))["finding"]
+    values, sheet = samples(batch_size=0)
+    assert "batch effect" not in shown(ps.analyze(values.join(sheet)))["finding"]
 
 
 @pytest.mark.parametrize("role", [None, "supplementary"])
 def test_a_batch_coded_1_to_5_is_a_category_whatever_its_levels_are_called(role):
-    genes, sheet = samples()
+    values, sheet = samples()
     renamed = sheet.assign(Batch=sheet["Batch"].map({1: 4, 2: 1, 3: 5, 4: 3, 5: 2}))
-    first, second = (compare_groups(ps.analyze(genes.join(one), roles={"Batch": role})) for one in (sheet, renamed))
+    first, second = (compare_groups(ps.analyze(values.join(one), roles={"Batch": role})) for one in (sheet, renamed))
     assert set(first.associations.loc["Batch", "kind"]) == {"category"}
     pd.testing.assert_frame_equal(first.associations, second.associations)
     assert first.permanova == second.permanova
 
 
 def test_a_batch_that_coincides_with_the_treatment_is_confounded():
-    genes, sheet = samples()
+    values, sheet = samples()
     sheet["Batch"] = np.repeat(["a", "b"], 15)
-    assert "Batch and Treatment" in str(shown(ps.analyze(genes.join(sheet)))["confounded"])
+    assert "Batch and Treatment" in str(shown(ps.analyze(values.join(sheet)))["confounded"])
 
 
 def test_technical_names():
@@ -146,3 +148,41 @@ def test_three_rows_are_drawn_and_tested_or_told_why_not(x, levels):
     assert any(isinstance(block, Figure) and draw(block, Canvas(600, 400)) for block in blocks)
     untestable = any(isinstance(block, Notice) and block.code == "untestable" for block in blocks)
     assert untestable == (levels != ["a", "a", "b"])
+
+
+def test_genes_that_never_vary_are_not_annotations():
+    counts = genes.counts(300).T
+    assert "no_groups" in shown(ps.analyze(counts))
+    found = compare_groups(ps.analyze(counts.join(genes.sample_sheet())))
+    assert set(found.associations.index.unique("annotation")) == {"treatment", "batch"}
+
+
+def test_a_second_category_gets_shapes_and_the_component_that_parts_the_groups_is_offered():
+    frame = genes.counts().T.join(genes.sample_sheet())[::-1]
+    study = ps.analyze(frame, scaling="center", transform="log_cpm", group_by="treatment", group_shape="batch")
+    traces = shown(study)["group_plot"].traces
+    points = (trace for trace in traces if trace.get("meta") == "rows")
+    shapes = {n: s for trace in points for n, s in zip(trace["customdata"], trace["marker"]["symbol"], strict=True)}
+    key = {trace["name"]: trace["marker"]["symbol"] for trace in traces[-3:]}
+    assert list(key) == ["batch: 1", "batch: 2", "batch: 3"]
+    assert [shapes[name] for name in ("S01", "S09", "S24")] == list(key.values())
+    assert shapes["S07"] not in key.values()
+    assert Answer(groups, study).controls[-1].patch == {"x_axis": 1, "y_axis": 3}
+
+
+def test_pattern_groups_are_drawn_but_never_tested():
+    study = ps.analyze(reference.path("usarrests"), pattern_category=True)
+    found, page = compare_groups(study), shown(study)
+    assert found.permanova is None
+    assert found.associations.empty
+    assert found.v_tests.isna().all(axis=None)
+    assert "not tested" in str(page["circular_groups"])
+    assert "group_plot" in page
+    assert not {"finding", "v_tests", "permanova_table"} & set(page)
+    assert not SECTION.methods(study, Translator())
+
+
+def test_ignored_weights_are_told_in_the_page_and_the_methods_even_without_a_category():
+    study = ps.analyze(reference.path("usarrests"), weight="UrbanPop", roles={"Rape": "supplementary"})
+    assert "unweighted_tests" in shown(study)
+    assert "count each row once" in SECTION.methods(study, Translator())

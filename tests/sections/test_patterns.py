@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+from sklearn.metrics import adjusted_rand_score
 
 import pca_studio as ps
 from pca_core import ward
@@ -11,7 +13,7 @@ from pca_studio.charts.plane import score_plot
 from pca_studio.locale import Translator
 from pca_studio.notices import Notice
 from pca_studio.sections.patterns import SECTION
-from tests import reference
+from tests import genes, reference
 
 IRIS = reference.expected("iris")
 T = Translator()
@@ -122,3 +124,28 @@ def test_extreme_shapes_in_chinese(shape, method):
 
 def test_identical_uncentred_rows_are_refused():
     assert "no_groups" in page(ps.analyze(pd.DataFrame({"a": [0.1] * 3, "b": [0.7] * 3}), ["a", "b"], scaling="none"))
+
+
+def test_genes_are_grouped_by_shape_whichever_way_the_table_stands(tmp_path):
+    course, shape = genes.time_course()
+    course.to_csv(tmp_path / "course.csv")
+    study = ps.analyze(tmp_path / "course.csv", pattern_of="variables")
+    found = cluster(study)
+    assert adjusted_rand_score(shape, found.groups) == 1
+    standardised = pd.DataFrame(stats.zscore(course, axis=1, ddof=1))
+    np.testing.assert_allclose(found.profiles, standardised.groupby(found.groups.to_numpy()).mean())
+    shown = page(study)
+    np.testing.assert_allclose([line["y"] for line in shown["pattern_profiles"].traces], found.profiles)
+    assert not any(trace["meta"] for trace in shown["pattern_scores"].traces)
+    assert "second PCA" in SECTION.methods(study, T)
+
+    as_rows = ps.analyze(tmp_path / "course.csv", transpose=False)
+    by_shape = as_rows.changed(**page(as_rows)["grouped_by_level"].fixes[0].patch)
+    assert adjusted_rand_score(shape, cluster(by_shape).groups) == 1
+    assert "grouped_by_level" not in {*page(by_shape), *page(iris()), *page(ps.analyze(reference.path("longley")))}
+
+
+def test_profiles_over_many_unordered_variables_show_the_telling_ones():
+    figure = page(ps.analyze(genes.time_course()[0].T))["pattern_profiles"]
+    assert len(figure.traces[0]["y"]) == 30
+    assert "30 of 600" in figure.caption
