@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from pca_studio import figures
@@ -16,34 +15,37 @@ from pca_studio.recipe import Recipe
 def dialog_html(plate: Plate, plan: Mapping[str, Any], recipe: Recipe, t: Translator) -> str:
     """`plan` is the plate as laid out. assets/figures.js fills the preview and renews what has `data-renewed`."""
     width, height = plate.size(recipe)
-    size, across, *style = figures.style_controls(recipe, t)
+    controls = [*figures.style_controls(recipe, t, width), *_wording(plate, recipe, t)]
     limits = figures.SHORTEST_MM, figures.LONGEST_MM
-    down = Number((figures.HEIGHTS.key, plate.key), t("Height (mm)"), height, *limits, "any")
-    fields = "".join(map(_field, [size, replace(across, value=width), down, *style, *_wording(plate, recipe, t)]))  # type: ignore[call-arg, arg-type]
-    dots = [round(length / 25.4 * recipe[figures.DPI]) for length in (width, height)]
-    facts = t(
-        "{width:g} × {height:g} mm; {across} × {down} pixels.", width=width, height=height, across=dots[0], down=dots[1]
-    )
-    keys = [figure.key for figure in plate.figures]
-    worded = [key for key in recipe[figures.WORDING] if key.split("/")[0] in keys]
-    reset = {
-        figures.MOVED_LABELS.key: dict.fromkeys(keys),
-        figures.WORDING.key: dict.fromkeys(worded),
-        figures.HEIGHTS.key: {plate.key: None},
-    }
-    saves = "".join(
-        f'<button type="button" class="btn btn-sm btn-primary" data-save="{kind}" '
-        f'aria-label="{escape(t("Save “{title}” as {kind}", title=plate.title, kind=kind.upper()))}">{kind.upper()}</button>'
-        for kind in figures.FORMATS
-    )
+    controls.insert(2, Number((figures.HEIGHTS.key, plate.key), t("Height (mm)"), height, *limits, "any"))
+    across, down = (round(length / 25.4 * recipe[figures.DPI]) for length in (width, height))
+    sizes = {"width": width, "height": height, "across": across, "down": down}
+    facts = t.sentences(t("{width:g} × {height:g} mm; {across} × {down} pixels.", **sizes), *_notes(plan, t))
+    saves = "".join(_save_button(plate.title, kind, t) for kind in figures.FORMATS)
     return f"""<div class="dialog-head"><h2 id="figure-dialog-title">{escape(plate.title)}</h2>
 <button type="button" class="btn-close" data-close aria-label="{escape(t("Close"))}"></button></div>
-<div class="dialog-fields">{fields}</div>
+<div class="dialog-fields">{"".join(map(_field, controls))}</div>
 <div class="dialog-stage" tabindex="0" role="group" aria-label="{escape(t("Preview at the final size"))}">
 <div class="dialog-paper"></div></div>
-<div class="dialog-foot"><p role="status" data-renewed="facts">{escape(t.sentences(facts, *_notes(plan, t)))}</p>
-<button type="button" class="btn btn-sm btn-link" data-renewed="reset" data-reset="{escape(json.dumps(reset))}">{escape(t("Reset this figure"))}</button>
+<div class="dialog-foot"><p role="status" data-renewed>{escape(facts)}</p>
+<button type="button" class="btn btn-sm btn-link" data-renewed
+ data-reset="{escape(json.dumps(_reset(plate, recipe)))}">{escape(t("Reset this figure"))}</button>
 <span class="dialog-saves">{escape(t("Save as"))}{saves}</span></div>"""
+
+
+def _save_button(title: str, kind: str, t: Translator) -> str:
+    name = escape(t("Save “{title}” as {kind}", title=title, kind=kind.upper()))
+    attributes = f'type="button" class="btn btn-sm btn-primary" data-save="{kind}" aria-label="{name}"'
+    return f"<button {attributes}>{kind.upper()}</button>"
+
+
+def _reset(plate: Plate, recipe: Recipe) -> dict[str, Any]:
+    keys = [figure.key for figure in plate.figures]
+    return {
+        figures.MOVED_LABELS.key: dict.fromkeys(keys),
+        figures.WORDING.key: dict.fromkeys(key for key in recipe[figures.WORDING] if key.split("/")[0] == plate.key),
+        figures.HEIGHTS.key: {plate.key: None},
+    }
 
 
 def _wording(plate: Plate, recipe: Recipe, t: Translator) -> list[Control]:
@@ -67,7 +69,7 @@ def _notes(plan: Mapping[str, Any], t: Translator) -> list[str]:
         "{n} labels have no room: enlarge the figure or make the text smaller.",
         unlabelled,
     )
-    painted = any(trace.get("type") in ("scatter3d", "scattergl") for plot in plots for trace in plot["data"])
+    painted = any(trace.get("type") == "scattergl" for plot in plots for trace in plot["data"])
     return [
         t("Drag a label to move it, or reach it with Tab and use the arrow keys.") if any(told) else "",
         t(no_room) if unlabelled else "",
@@ -91,4 +93,5 @@ def _field(item: Control) -> str:
         if isinstance(item, Number):
             kind = f'type="number" min="{item.low}" max="{item.high}" step="any" value="{item.value:g}"'
         field = f'<input class="form-control form-control-sm" {shared} {kind}>'
-    return f'<label class="{"short" if isinstance(item, Number) or path == [figures.DPI.key] else "long"}"><span>{escape(item.label)}</span>{field}</label>'
+    span = "short" if isinstance(item, Number) or item.target == figures.DPI.key else "long"
+    return f'<label class="{span}"><span>{escape(item.label)}</span>{field}</label>'

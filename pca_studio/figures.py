@@ -11,8 +11,9 @@ from pca_studio.blocks import Figure
 from pca_studio.controls import Button, Choice, Control, Number
 from pca_studio.exports.images import PIXELS_PER_INCH
 from pca_studio.exports.labels import wrapped
-from pca_studio.exports.palettes import PALETTES, recoloured
+from pca_studio.exports.palettes import PALETTES, recoloured, without_tints
 from pca_studio.exports.plot import SCREEN_FONT_SIZE, Canvas, draw
+from pca_studio.exports.projection import flattened
 from pca_studio.exports.still import still
 from pca_studio.exports.style import FONTS, plain
 from pca_studio.locale import Translator
@@ -21,6 +22,7 @@ from pca_studio.study import Study
 
 PIXELS_PER_MM = PIXELS_PER_INCH / 25.4
 SHORTEST_MM, LONGEST_MM = 40, 350
+_MANY_LABELS = 35  # more need a taller figure
 FORMATS = ("png", "tiff", "svg", "pdf")
 
 
@@ -100,6 +102,8 @@ def natural_height(figure: Figure, width_mm: float, points: float) -> float:
     upright = figure.layout.get("yaxis", {})
     lists_names = upright.get("type") == "category" or "ticktext" in upright
     height = as_on_screen if lists_names else min(as_on_screen, width_mm * figure.height / 480)
+    if len(figure.labels) > _MANY_LABELS:
+        height = min(max(height, as_on_screen), 1.25 * height)
     return round(min(max(height, SHORTEST_MM), 220))
 
 
@@ -119,15 +123,20 @@ def laid_out(
     if letter:
         lines[:1] = ["  ".join([letter, *lines[:1]])]
     top = 1.5 * em * len(lines)
-    canvas = Canvas(width, height, FONTS[recipe[FONT]], em, top, zoom or {}, recipe[MOVED_LABELS].get(figure.key, {}))
-    styled = still(recoloured(_reworded(figure, recipe), recipe[PALETTE]), em / SCREEN_FONT_SIZE)
+    figure, zoom = _reworded(figure, recipe), dict(zoom or {})
+    if "scene" in figure.layout:
+        figure = flattened(figure, zoom.pop("scene", {}).get("camera", {}))
+    canvas = Canvas(width, height, FONTS[recipe[FONT]], em, top, zoom, recipe[MOVED_LABELS].get(figure.key, {}))
+    styled = still(recoloured(figure, recipe[PALETTE]), em / SCREEN_FONT_SIZE, width)
     plot = draw(styled, canvas, selected)
+    if recipe[PALETTE] == "grey":
+        plot["layout"] = without_tints(plot["layout"])
     plot["layout"] |= {"width": width, "height": height}
     if lines:
         place = {"x": 0.4 * em / width, "xanchor": "left"} if letter else {"x": 0.5}
         font = {"size": 1.15 * em, "weight": "bold"}
-        plot["layout"]["title"] = {"text": "<br>".join(lines), "font": font, "y": 1 - 1.5 * em / height, **place}
-        plot["layout"]["title"]["yanchor"] = "bottom" if len(lines) == 1 else "top"
+        place |= {"y": 1 - 1.5 * em / height, "yanchor": "bottom"}  # of the first line
+        plot["layout"]["title"] = {"text": "<br>".join(lines), "font": font, **place}
     return plot | {"config": {"plotGlPixelRatio": min(4, math.ceil(recipe[DPI] / PIXELS_PER_INCH))}}
 
 
@@ -163,17 +172,17 @@ def _reworded(figure: Figure, recipe: Recipe) -> Figure:
     return replace(figure, layout=merged(figure.layout, titles))
 
 
-def style_controls(recipe: Recipe, t: Translator) -> list[Control]:
+def style_controls(recipe: Recipe, t: Translator, width_mm: float | None = None) -> list[Control]:
     sizes = {
         "page": t("Thesis page"),
         "single": t("Single column"),
         "double": t("Double column"),
         "slide": t("Slide"),
     }
-    sizes = {key: f"{name} · {PRESETS[key].width:g} mm" for key, name in sizes.items()}
-    size = recipe[SIZE]
-    if width_of(recipe) != PRESETS[size].width:
-        sizes, size = {None: t("Your own size"), **sizes}, None  # type: ignore[dict-item]
+    presets: dict[str | None, str] = {key: f"{name} · {PRESETS[key].width:g} mm" for key, name in sizes.items()}
+    size = recipe[SIZE] if width_of(recipe) == PRESETS[recipe[SIZE]].width else None
+    if size is None:
+        presets[None] = t("Your own size")
     fonts = {"sans": t("Arial and Microsoft YaHei"), "serif": t("Times New Roman and SimSun")}
     palettes = {
         "standard": t("Standard colours"),
@@ -182,8 +191,8 @@ def style_controls(recipe: Recipe, t: Translator) -> list[Control]:
         "grey": t("Greyscale with shapes"),
     }
     return [
-        Choice(SIZE.key, t("Figure size"), sizes, size, dict.fromkeys([WIDTH.key, POINTS.key, HEIGHTS.key])),
-        Number(WIDTH.key, t("Width (mm)"), width_of(recipe), SHORTEST_MM, LONGEST_MM, "any"),
+        Choice(SIZE.key, t("Figure size"), presets, size, dict.fromkeys([WIDTH.key, POINTS.key, HEIGHTS.key])),
+        Number(WIDTH.key, t("Width (mm)"), width_mm or width_of(recipe), SHORTEST_MM, LONGEST_MM, "any"),
         Number(POINTS.key, t("Text size (pt)"), points_of(recipe), 5, 32, "any"),
         Choice(DPI.key, t("Resolution"), {300: "300 dpi", 600: "600 dpi"}, recipe[DPI]),
         Choice(FONT.key, t("Font"), fonts, recipe[FONT]),

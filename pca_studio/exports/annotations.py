@@ -17,7 +17,7 @@ _LEADER, _INVISIBLE = "#7f8b98", "rgba(0,0,0,0)"
 def lines_of(label: Label, area: Floats, size: float) -> list[str]:
     """In a narrow figure a name takes more and shorter lines."""
     narrow = area[0] < 30 * size and label.arrow
-    return wrapped(printable(label.text), 9, 3) if narrow else wrapped(printable(label.text))
+    return wrapped(printable(label.text), 10, 3) if narrow else wrapped(printable(label.text))
 
 
 def identity(label: Label) -> str:

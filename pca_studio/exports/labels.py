@@ -55,6 +55,7 @@ def wrapped(text: str, ems: float = 13, most_lines: int = 2) -> list[str]:
             return [*lines, text if fits >= len(text) else text[: fits - 1] + "…"]
         middle = max(1, int(np.searchsorted(widths, min(ems, widths[-1] / remaining))))
         breaks = [at for at, character in enumerate(text) if character in " (（/_" and at and abs(at - middle) <= 6]
+        breaks = [at for at in breaks if abs(widths[at - 1] - widths[middle - 1]) <= 3.6]
         cut = min(breaks, key=lambda at: abs(at - middle), default=middle)
         lines.append(text[:cut].rstrip())
         text = text[cut:].lstrip()

@@ -15,7 +15,7 @@ PALETTES = {
     "standard": PALETTE,
     "muted": ("#332288", "#CC6677", "#117733", "#AA4499", "#999933", "#44AA99", "#882255", "#88CCEE"),  # Paul Tol's
     "bright": ("#4477AA", "#EE6677", "#228833", "#AA3377", "#CCBB44", "#66CCEE", "#EE7733", "#000000"),  # and his
-    "grey": ("#222222", "#8c8c8c", "#555555", "#a6a6a6", "#333333", "#777777", "#666666", "#000000"),
+    "grey": ("#3a3a3a", "#999999", "#666666", "#a6a6a6", "#555555", "#858585", "#777777", "#000000"),
 }
 # A group's shape in greyscale. Hollow shapes and the white diamond already mean filled gaps and supplementary rows.
 _SHAPES = (
@@ -24,7 +24,6 @@ _SHAPES = (
     *("triangle-ne", "triangle-sw", "triangle-nw", "triangle-se", "star-diamond", "star-triangle-up", "hexagon"),
     "star-triangle-down",
 )
-_SHAPES_IN_3D = ("circle", "square", "diamond", "cross", "x", "circle-open", "square-open", "diamond-open")
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "2px,6px", "12px,3px,2px,3px,2px,3px")
 _HATCHING = ("", "", "/", ".", "\\", "x", "-", "+")
 _GREY_RAMP = [[0, "#d9d9d9"], [1, "#000000"]]
@@ -43,6 +42,11 @@ def recoloured(figure: Figure, palette: str) -> Figure:
     )
 
 
+def without_tints(layout: dict[str, Any]) -> dict[str, Any]:
+    """Axes, grids and ink are slightly blue, which a printer would count as colour."""
+    return _swapped(layout, "grey")
+
+
 def _swapped(value: Any, palette: str, key: str = "") -> Any:
     if isinstance(value, Mapping):
         if key.endswith("font") and isinstance(value.get("color"), str):
@@ -50,6 +54,8 @@ def _swapped(value: Any, palette: str, key: str = "") -> Any:
         return {name: _swapped(item, palette, name) for name, item in value.items()}
     if key == "colorscale" and palette == "grey" and (isinstance(value, str) or value == DIVERGING):
         return _GREY_SIGNED_RAMP if value == DIVERGING else _GREY_RAMP
+    if key == "text" and isinstance(value, str):
+        return re.sub(r'(?<=<span style="color:)#\w{6}', lambda found: _text_colour(found[0], palette), value)
     if isinstance(value, str):
         return _colour(value, palette) if "color" in key else value
     if hasattr(value, "tolist") and "color" in key:
@@ -93,14 +99,12 @@ def _group(colour: Any) -> int | None:
 def _told_apart(trace: dict[str, Any]) -> dict[str, Any]:
     marker, line, kind = trace.get("marker", {}), trace.get("line", {}), trace.get("type", "scatter")
     patch: dict[str, Any] = {}
-    if (group := _group(line.get("color"))) and kind.startswith("scatter") and "dash" not in line:
+    if (group := _group(line.get("color"))) and kind.startswith("scatter") and line.get("dash", "solid") == "solid":
         patch["line"] = {"dash": _DASHES[group]}
     group = _group(marker.get("color", line.get("color")))
     if group is not None and kind in ("bar", "histogram") and _HATCHING[group]:
-        patch["marker"] = {"pattern": {"shape": _HATCHING[group], "size": 5, "fillmode": "overlay", "fgopacity": 0.9}}
-    elif group is not None and kind == "scatter3d":
-        patch["marker"] = {"symbol": _SHAPES_IN_3D[group]}
-    elif group is not None and kind in ("scatter", "scattergl", "splom", "box"):
+        patch["marker"] = {"pattern": {"shape": _HATCHING[group], "size": 5, "fillmode": "overlay", "fgcolor": "white"}}
+    elif group is not None and kind in ("scatter", "scattergl", "box"):
         symbol = marker.get("symbol", "circle")
         shapes = _shape(symbol, group) if isinstance(symbol, str) else [_shape(each, group) for each in symbol]
         patch["marker"] = {"symbol": shapes}

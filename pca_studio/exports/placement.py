@@ -1,7 +1,8 @@
 """Where labels go: clear of each other, of the points and of leader lines. All in pixels, upwards from the left foot.
 
 Each label chooses among fixed spots around its point. Labels that clash take turns to move to their cheapest spot, and
-a spot grows dearer each time it clashes, so that a label with nowhere to go pushes a neighbour aside.
+a spot grows dearer each time it clashes, so that a label with nowhere to go pushes a neighbour aside. Clashes cost
+little at first, which keeps labels near their points, and more with every turn.
 """
 
 from dataclasses import dataclass
@@ -16,9 +17,11 @@ _DIRECTIONS = _EDGE / np.hypot(*_EDGE.T)[:, None]
 _GAPS = np.array([0.1, 0.75, 1.4, 2.3, 3.5, 5.2, 7.5])  # beyond the point's marker, in text heights
 _ARROW_GAPS = _GAPS * np.array([1, 1, 1.2, 1.3, 1.4, 1.5, 1.6])
 # Costs, in text heights of distance from the label's own point.
-_LEADER, _AMBIGUITY, _ON_A_MARK, _LEADER_ON_A_MARK, _ON_A_LINE, _CROSSING = 0.6, 2.5, 5.0, 2.0, 1.3, 3.0
-_CLASH, _REPEATED_CLASH = 60.0, 25.0
-_MOST_MOVES = 110
+_LEADER, _AMBIGUITY, _ON_A_MARK, _LEADER_ON_A_MARK, _ON_A_LINE, _CROSSING = 0.6, 2.5, 5.0, 5.0, 1.3, 3.0
+_CLASH, _REPEATED_CLASH = 60.0, 2.0
+_MOST_MOVES = 130
+_FIRST_FIRMNESS = 0.015  # the share of a clash's cost that counts in the first turn
+_NEIGHBOURS = 12
 
 
 @dataclass(frozen=True)
@@ -72,14 +75,29 @@ def _costs(points: Floats, centres: Floats, half: Floats, outward: Floats, scene
     costs -= 0.8 * (dx * outward[:, :1] + dy * outward[:, 1:]) / np.maximum(np.hypot(dx, dy), 1e-9)
 
     clear = 0.6 * radius
-    costs += _CLASH * (named.within(x, y, wide + clear, high + clear) > 0)
     costs += np.where(is_arrow, 0.3, 1) * _ON_A_MARK * np.sqrt(marks.within(x, y, wide + clear, high + clear))
     costs += np.where(is_arrow, 2, 1) * _ON_A_LINE * np.sqrt(lines.within(x, y, wide, high))
+    costs += 0.1 * (dx <= 0) + 0.1 * (
+        np.minimum(np.abs(dx) / wide, np.abs(dy) / high) > 0.2
+    )  # best level, to the right
+
     with np.errstate(divide="ignore"):  # the share of the way to the centre at which the leader meets the label
         share = 1 - np.minimum(np.minimum(wide / np.abs(dx), high / np.abs(dy)), 1)
-    middle = (points[:, :1] + 0.65 * share * dx, points[:, 1:] + 0.65 * share * dy)
-    costs += _LEADER_ON_A_MARK * (far & (named.within(*middle, radius, radius) > 0))
-    return costs, far | ambiguous
+    for part in (0.5, 0.85) if len(scene.lines) else ():
+        on_the_way = points[:, :1] + part * share * dx, points[:, 1:] + part * share * dy
+        costs += _ON_A_LINE * (far & (lines.within(*on_the_way, 0.6 * em, 0.6 * em) > 0))
+    # A leader that passes through another named point seems to belong to it.
+    apart = (points - points[:, None]).astype(np.float32)
+    between = np.hypot(apart[..., 0], apart[..., 1])
+    nearest = np.argsort(np.where(between < radius, np.inf, between), axis=1)[:, :_NEIGHBOURS]
+    ox, oy = np.moveaxis(np.take_along_axis(apart, nearest[..., None], axis=1), 2, 0)[:, :, None]
+    length = np.maximum(np.hypot(dx, dy), 1e-9)
+    ux, uy, end = (values.astype(np.float32)[..., None] for values in (dx / length, dy / length, share * length))
+    ahead = ox * ux + oy * uy
+    passed = (ahead > radius) & (ahead < end) & (np.abs(ox * uy - oy * ux) < 1.15 * radius)
+    costs += _LEADER_ON_A_MARK * passed.any(axis=2)
+    costs = np.minimum(costs, _CLASH / 2 + costs / 100)  # a dense cloud is never a clash
+    return costs + 1.1 * _CLASH * (named.within(x, y, wide + clear, high + clear) > 0), far | ambiguous
 
 
 class _Counter:
@@ -116,12 +134,14 @@ class _Search:
         self._low, self._high = centres.min(axis=1) - half - 1, centres.max(axis=1) + half + 1
 
     def settle(self) -> None:
-        for label in range(len(self.spot)):
-            self._move(label, self._best(label))
+        cheap_spots = np.exp(-self._costs).sum(axis=1)
+        for label in np.argsort(cheap_spots, kind="stable"):  # those with the least choice go first
+            self._move(label, self._best(label, 2 * _FIRST_FIRMNESS))
         self._resolve()
         moves = _MOST_MOVES // 4
         for label in range(len(self.spot)):  # into room that others have left
-            if moves and self._pressure[label, best := self._best(label)] < _CLASH and best != self.spot[label]:
+            best = self._best(label)
+            if moves and self.spot[label] not in (-1, best) and self._is_free(label, best):
                 self._move(label, best)
                 moves -= 1
 
@@ -139,18 +159,21 @@ class _Search:
             if not len(clashing := self._clashing()):
                 break
             label = clashing[turn * 7 % len(clashing)]
-            self._costs[label, self.spot[label]] += _REPEATED_CLASH
-            self._move(label, self._best(label))
+            firmness = _FIRST_FIRMNESS ** (1 - turn / _MOST_MOVES)
+            self._costs[label, self.spot[label]] += _REPEATED_CLASH + firmness * _CLASH / 2
+            self._move(label, self._best(label, firmness))
         self._costs = self._plain_costs.astype(np.float32)
         while len(clashing := self._clashing()) and not self._kept[clashing].all():
             self._move(clashing[~self._kept[clashing]][-1], -1)
         for label in np.flatnonzero(self.spot < 0):
-            free = np.where(self._pressure[label] < _CLASH, self._costs[label] + self._pressure[label], np.inf)
-            if free.min() < _CLASH:
-                self._move(label, int(free.argmin()))
+            if self._is_free(label, best := self._best(label)):
+                self._move(label, best)
 
-    def _best(self, label: int) -> int:
-        return int((self._costs[label] + self._pressure[label]).argmin())
+    def _best(self, label: int, firmness: float = 1) -> int:
+        return int((self._costs[label] + firmness * self._pressure[label]).argmin())
+
+    def _is_free(self, label: int, spot: int) -> bool:
+        return max(self._pressure[label, spot], self._plain_costs[label, spot]) < _CLASH
 
     def _clashing(self) -> np.ndarray:
         at = np.arange(len(self.spot)), self.spot

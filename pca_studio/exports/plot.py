@@ -24,6 +24,8 @@ CONFIG = {
 }
 SCREEN_FONT_SIZE = 12
 _LABEL_SIZE, _SMALL_SIZE = 0.88, 0.92  # in ems
+_SMALLEST_LABEL = 8  # pixels
+_MOST_COVERED = 0.2  # of the plot, by labels of full size
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ def _base_layout(canvas: Canvas) -> dict[str, Any]:
         "tickfont": {"size": em * _SMALL_SIZE},
         "title": {"standoff": em / 2, "font": {"size": em}},
     }
-    marks = {"scatter": [{"marker": {"size": em / 2}, "line": {"width": em / 6}}]}
+    bar = {"colorbar": {"title": {"font": {"size": em}}, "tickfont": {"size": em * _SMALL_SIZE}}}
+    marks = {"scatter": [{"marker": {"size": em / 2, **bar}, "line": {"width": em / 6}}], "heatmap": [bar]}
     legend = {"orientation": "h", "x": 0, "y": 1.005, "yanchor": "bottom", "maxheight": 0.6, "tracegroupgap": 0}
     return {
         "template": {"layout": {"xaxis": axis, "yaxis": axis, "colorway": PALETTE}, "data": marks},
@@ -123,7 +126,7 @@ def _fitted(figure: Figure, layout: dict[str, Any], canvas: Canvas) -> dict[str,
     low, high = _extent(_finite(np.vstack([_points(figure.traces), np.reshape(anchors, (-1, 2))])), layout)
     margin = _margins(figure, layout, canvas, low[1], high[1])
     area = np.maximum([canvas.width - margin["l"] - margin["r"], canvas.height - margin["t"] - margin["b"]], 40.0)
-    size = canvas.font_size * _LABEL_SIZE
+    size = _label_size(figure, area, canvas.font_size)
     if not canvas.zoom:
         low, high = _with_room_for_arrows(figure, low, high, area, size)
     if figure.equal_axes:
@@ -135,22 +138,29 @@ def _fitted(figure: Figure, layout: dict[str, Any], canvas: Canvas) -> dict[str,
     if figure.equal_axes:
         fixed["yaxis"] |= {"scaleanchor": "x", "scaleratio": 1}
     if figure.labels:
-        placed = _labelled(figure, canvas, low, high, area)
+        placed = _labelled(figure, canvas, low, high, area, size)
         fixed |= placed | {kind: [*layout.get(kind, ()), *placed[kind]] for kind in ("annotations", "shapes")}
     return merged(layout, fixed)
 
 
-def _labelled(figure: Figure, canvas: Canvas, low: Floats, high: Floats, area: Floats) -> dict[str, Any]:
+def _label_size(figure: Figure, area: Floats, em: float) -> float:
+    """Crowded labels are set smaller, though not below 6 pt. Arrows' names crowd around the middle."""
+    size = em * _LABEL_SIZE
+    covered = sum(math.prod(text_box(lines_of(label, area, size), size)) * (1 + label.arrow) for label in figure.labels)
+    shrunk = size * math.sqrt(_MOST_COVERED * area.prod() / max(covered, 1))
+    return min(size, max(shrunk, 0.85 * size, _SMALLEST_LABEL))
+
+
+def _labelled(figure: Figure, canvas: Canvas, low: Floats, high: Floats, area: Floats, size: float) -> dict[str, Any]:
     def to_pixels(points: Floats) -> Floats:
         return (points - low) / (high - low) * area
 
-    size = canvas.font_size * _LABEL_SIZE
     marked = [trace for trace in figure.traces if "markers" in trace.get("mode", "")]
     marked = [trace for trace in marked if not np.array_equal(trace.get("marker", {}).get("opacity"), 0)]
     paths = [_points([trace]) for trace in figure.traces if "lines" in trace.get("mode", "")]
     paths += [np.outer((0, 1), (label.x, label.y)) for label in figure.labels if label.arrow]
     lines = np.vstack([np.empty((0, 2)), *(_along(to_pixels(path), size / 2) for path in paths)])
-    scene = Scene(area, to_pixels(_finite(_points(marked))), lines, 0.37 * canvas.font_size, size)
+    scene = Scene(area, to_pixels(_finite(_points(marked))), lines, 0.36 * size, size)
     return annotate(figure.labels, (low, high), to_pixels, scene, size, canvas.moved)
 
 
@@ -203,7 +213,7 @@ def _with_room_for_arrows(
     tips = np.array([(label.x, label.y) for label in arrows])
     boxes = np.array([text_box(lines_of(label, area, size), size) for label in arrows])
     lean = tips / np.maximum(np.abs(tips).max(axis=1, keepdims=True), 1e-300)
-    before, after = (np.minimum((boxes + size) * (1 + side * lean) / 2, 0.24 * area) for side in (-1, 1))
+    before, after = (np.minimum((boxes + size) * (1 + side * lean) / 2, 0.2 * area) for side in (-1, 1))
     for _ in range(4):  # wider ranges make the names larger in the data's units
         unit = np.full(2, ((high - low) / area).max()) if figure.equal_axes else (high - low) / area
         low, high = np.minimum(low, (tips - before * unit).min(0)), np.maximum(high, (tips + after * unit).max(0))

@@ -1,6 +1,8 @@
 """A figure as it should be in an image: nothing to click, vectors in place of WebGL, and marks that suit the type."""
 
-from collections.abc import Mapping
+import html
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -8,18 +10,23 @@ from typing import Any
 import numpy as np
 
 from pca_studio.blocks import Figure
+from pca_studio.exports.labels import text_width
 from pca_studio.recipe import merged
 
 MOST_VECTOR_POINTS = 25_000
+_TICK_SIZE = 11  # on the page, in pixels
+_MARKER_SHARE = 0.85  # on the page, markers are also targets for the pointer
 _INTERACTIVE = {"sliders": None, "updatemenus": None, "dragmode": None}
 # Plotly's lengths in pixels: under any parent, and under the parents named.
-_LENGTHS = {"arrowwidth", "standoff", "thickness", "ticklen", "xshift", "yshift", "xgap", "ygap"}
+_LENGTHS = {"arrowwidth", "standoff", "thickness", "ticklen", "xshift", "yshift", "xgap", "ygap", "ticklabelstandoff"}
 _LENGTHS_UNDER = {"font": {"size"}, "marker": {"size"}, "line": {"width"}, "margin": set("lrtb")}
 
 
-def still(figure: Figure, magnification: float) -> Figure:
+def still(figure: Figure, magnification: float, width: float) -> Figure:
+    """`width` is the image's, in pixels."""
     traces = [_explained(trace) for trace in figure.traces]
     layout = merged(figure.layout, _INTERACTIVE)
+    layout = merged(layout, _readable_names(figure, width / magnification))
     if "sliders" in figure.layout or "updatemenus" in figure.layout:
         layout.pop("margin", None)  # it was their room
     # On the page a neighbouring figure's legend may serve; an image stands alone.
@@ -35,10 +42,39 @@ def _explained(trace: dict[str, Any]) -> dict[str, Any]:
     return merged(trace, {"marker": {"showscale": True}}) if shaded else trace
 
 
+def _readable_names(figure: Figure, width: float) -> dict[str, Any]:
+    """Names along a horizontal axis that is too short for them stand upright, and are thinned if they must be."""
+    has_colour_bar = any("colorbar" in trace for trace in figure.traces)
+    length = width - 50 - _widest(figure.layout.get("yaxis", {}).get("ticktext", ())) - 70 * has_colour_bar
+    patch = {}
+    for name, axis in figure.layout.items():
+        if name.startswith("xaxis") and len(texts := axis.get("ticktext", ())):
+            start, end = axis.get("domain", (0, 1))
+            room = max(length, 40) * (end - start) / len(texts)
+            if _widest(texts) > room - 3:
+                step = math.ceil(1.15 * _TICK_SIZE / room)
+                if room < 2.6 * _TICK_SIZE:  # too little for two lines
+                    texts = [_on_one_line(text) for text in texts]
+                slant = -45 if room >= 1.9 * _TICK_SIZE and not any("<br>" in text for text in texts) else -90
+                patch[name] = {"tickvals": axis["tickvals"][::step], "ticktext": texts[::step], "tickangle": slant}
+    return patch
+
+
+def _widest(texts: Sequence[str]) -> float:
+    return max(
+        (text_width(html.unescape(line), _TICK_SIZE) for text in texts for line in text.split("<br>")), default=0
+    )
+
+
+def _on_one_line(text: str) -> str:
+    return text.replace("<br>", " " if text.isascii() else "")
+
+
 def _magnified(value: Any, factor: float, key: str = "", parent: str = "") -> Any:
     if isinstance(value, Mapping):
         return {name: _magnified(item, factor, name, key) for name, item in value.items()}
     if key in _LENGTHS or key in _LENGTHS_UNDER.get("font" if parent.endswith("font") else parent, ()):
+        factor *= _MARKER_SHARE if parent == "marker" else 1
         return value * factor if isinstance(value, Real) else np.asarray(value) * factor
     if isinstance(value, list | tuple) and value and isinstance(value[0], Mapping):
         return [_magnified(item, factor, key) for item in value]

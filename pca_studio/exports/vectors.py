@@ -22,7 +22,7 @@ _DRAWING = {
 }
 _EMBEDDED = "data:image/png;base64,"
 _REACHES_OUT = re.compile(r"""url\(\s*(?!["']?#)|\\|image-set|@import""", re.IGNORECASE)
-_CHINESE = re.compile("([\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff]+)")
+_CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff]")
 _OTHER_CHINESE_FONTS = ("SimHei", "Source Han Sans SC", "WenQuanYi Micro Hei", "Droid Sans Fallback")
 _PAGE = b"""#set page(width: auto, height: auto, margin: 0pt)
 #image(bytes(sys.inputs.svg), format: "svg", width: float(sys.inputs.points) * 1pt)"""
@@ -41,7 +41,7 @@ def to_pdf(drawn: str, font: str) -> bytes:
     import typst
 
     root, (width, _) = _cleaned(drawn)
-    _set_chinese_apart(root, ", ".join([*FAMILIES[font][1], *FAMILIES["sans"][1], *_OTHER_CHINESE_FONTS]))
+    _name_chinese_fonts(root, ", ".join([*FAMILIES[font][1], *FAMILIES["sans"][1], *_OTHER_CHINESE_FONTS]))
     inputs = {"svg": tostring(root, "unicode"), "points": str(width * 72 / PIXELS_PER_INCH)}
     with tempfile.TemporaryDirectory() as empty:
         try:
@@ -125,11 +125,8 @@ def _trace_cells(image: Element) -> None:
         SubElement(image, "path", d=outline, fill="#" + cells[row, column, :3].tobytes().hex())
 
 
-def _set_chinese_apart(root: Element, families: str) -> None:
-    """Left to choose, typst sets a whole line in any font that has its Chinese, often a Japanese one."""
-    for element in [each for each in root.iter() if each.tag in ("text", "tspan") and each.text]:
-        element.text, *runs = _CHINESE.split(element.text or "")
-        for at, (chinese, rest) in enumerate(zip(runs[::2], runs[1::2], strict=True)):
-            span = Element("tspan", style=f"font-family: {families}")
-            span.text, span.tail = chinese, rest
-            element.insert(at, span)
+def _name_chinese_fonts(root: Element, families: str) -> None:
+    """typst sets a line in one font that has all of it. Left to choose, it often takes a Japanese one."""
+    for text in root.iter("text"):
+        if _CHINESE.search("".join(text.itertext())):
+            text.set("style", f"{text.get('style', '')} font-family: {families};")
