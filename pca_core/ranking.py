@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.arrays import Floats, Indices, Mask
+from pca_core.columns import spans
 from pca_core.errors import CoreError
+from pca_core.model import SCORE_BLOCK, Model
 from pca_core.rotation import METHODS
 
 # The size, for a unit vector, of a sum of entries that is zero but for rounding.
@@ -63,6 +65,14 @@ def composite(loadings: Floats, directions: Floats, rotation: str | None = None)
     better = np.where(lean < 0, -1.0, 1.0)
     coefficients = coefficients * better * directions[:, None]
     return Composite(loadings * better, coefficients, variances, weights / weights.sum(), directions)
+
+
+def composite_scores(model: Model, x: Floats, formulas: Floats) -> Floats:
+    """One line of scores for each line of `formulas`. Rows are centred a block at a time, so `x` is never copied."""
+    scores, coefficients = np.empty((len(formulas), len(x))), formulas / model.scale
+    for rows in spans(len(x), max(16, SCORE_BLOCK // x.shape[1])):
+        scores[:, rows] = coefficients @ (x[rows] - model.center).T
+    return scores
 
 
 def ranks(scores: Floats, groups: Indices | None = None) -> Indices:

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core.arrays import Floats, Indices
+from pca_core.columns import spans
 from pca_core.model import Model
 from pca_core.progress import tracked
-from pca_core.ranking import NoDirection, composite, ranks
+from pca_core.ranking import NoDirection, composite, composite_scores, ranks
 from pca_core.rotation import CannotRotate, most_components
 
 MOST_LEFT_OUT = 100
 FEWEST_LEFT_OUT = 5
+_SCORED_AT_ONCE = 8  # variants in one pass over the rows
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,17 @@ def variants(model: Model, chosen: Variant, implied_weights: Floats) -> list[Var
 
 
 def ranks_under(
-    others: list[Variant], model: Model, prepared: Floats, directions: Floats, groups: Indices | None = None
+    others: list[Variant], model: Model, x: Floats, directions: Floats, groups: Indices | None = None
 ) -> Iterator[tuple[Variant, Indices]]:
-    """The ranks of the prepared rows under each variant that has a composite score."""
+    """The ranks of the rows of `x` under each variant that has a composite score."""
     root = model.loadings(model.rank)
+    for batch in tracked(spans(len(others), _SCORED_AT_ONCE)):
+        if formulas := dict(_formulas(others[batch], root, directions)):
+            scores = composite_scores(model, x, np.array(list(formulas.values())))
+            yield from ((variant, ranks(line, groups)) for variant, line in zip(formulas, scores, strict=True))
+
+
+def _formulas(others: list[Variant], root: Floats, directions: Floats) -> Iterator[tuple[Variant, Floats]]:
     for variant in tracked(others):
         kept = np.ones(len(root), dtype=bool)
         if variant.without is None:
@@ -60,7 +69,7 @@ def ranks_under(
             formula[kept] = composite(loadings, directions[kept], variant.rotation).formula
         except (NoDirection, CannotRotate):
             continue
-        yield variant, ranks(prepared @ formula, groups)
+        yield variant, formula
 
 
 def _leading_loadings(root: Floats, m: int) -> Floats:

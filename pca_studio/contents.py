@@ -11,6 +11,9 @@ import numpy as np
 from pca_core.progress import tracked
 from pca_studio import methods, settings
 from pca_studio.analyses.columns import category_titles
+from pca_studio.analyses.panel import panel_of
+from pca_studio.analyses.ranking import BASIS
+from pca_studio.analyses.rotation import METHOD_NAMES
 from pca_studio.blocks import Block, Code, Figure, Formula, Heading, Paragraph, Tabular
 from pca_studio.exports.document import Chapter, Content, Document
 from pca_studio.locale import Message, Translator
@@ -23,32 +26,35 @@ if TYPE_CHECKING:  # the Export section imports this module
 
 REPORT_SECTIONS = names("report_sections", None)  # unset follows the data and the settings
 _MOST_INDICATORS = 100  # beyond that a table holds genes or wavelengths, which nobody ranks by
+# A thesis tests the data, extracts the components and names them, in that order; other sections follow as on the page.
+_OPENING = ("adequacy", "overview", "retention", "meaning", "rotation")
+_TITLES = {"overview": Message("Extraction of the components")}  # where the page's would not head a chapter
+_IN_FULL = frozenset({"ranking_table", "ranks_by_period", "scores_by_period"})  # every place counts in a ranking
 
 
 @dataclass
 class Contents:
     chapters: list[Chapter] = field(default_factory=list)
     methods: list[str] = field(default_factory=list)  # paragraphs
+    variables: Tabular | None = None  # follows the first of them
     left_out: list[str] = field(default_factory=list)  # for each section that could not run, why
 
     def document(self, study: Study, t: Translator) -> Document:
-        def prose(title: str, texts: Sequence[str]) -> list[Chapter]:
-            return [Chapter(title, [Paragraph(text) for text in texts])] if texts else []
-
-        chapters = [
-            *prose(t("Data and methods"), self.methods),
-            *self.chapters,
-            *prose(t("Not included"), self.left_out),
-        ]
+        methods: list[Content] = [Paragraph(text) for text in self.methods]
+        methods[1:1] = [self.variables] if self.variables else []
+        chapters = [Chapter(t("Data and methods"), methods), *self.chapters]
+        if self.left_out:
+            chapters.append(Chapter(t("Not included"), [Paragraph(text) for text in self.left_out]))
         subtitle = " · ".join(filter(None, [study.source.name, date.today().isoformat()]))
-        return Document(t("Principal component analysis"), subtitle, chapters)
+        return Document(t("Principal component analysis"), subtitle, chapters, _IN_FULL)
 
 
 def offered() -> dict[str, "Section"]:
     """The Data section is not among them: the methods always tell how the data were read and prepared."""
     from pca_studio.sections import SECTIONS
 
-    return {section.key: section for section in SECTIONS if section.group not in ("data", "export")}
+    found = {section.key: section for section in SECTIONS if section.group not in ("data", "export")}
+    return {key: found[key] for key in (*_OPENING, *found)}
 
 
 def worked_on(study: Study) -> list[str]:
@@ -62,12 +68,14 @@ def chosen(study: Study) -> list[str]:
     fit = study.fit
     has_rows, few = fit.observed is not None, len(fit.variables) <= _MOST_INDICATORS
     added = study[settings.NEW_ROWS] or study[settings.NEW_VARIABLES]
+    panel = panel_of(study)
     suits = {
         "overview": True,
         "meaning": True,
         "adequacy": few,
         "ranking": has_rows and few and study.table.label is not None and fit.model.scaling == "standardize",
-        "groups": has_rows and category_titles(study, Translator()),
+        "rotation": study[BASIS] in METHOD_NAMES and study.m > 1,
+        "groups": has_rows and category_titles(study, Translator()) and not (panel and panel.units is not None),
         "supplementary": added or "supplementary" in (*fit.roles.values(), *study[settings.ROW_ROLES].values()),
     }
     touched = worked_on(study)
@@ -81,16 +89,16 @@ def gather(study: Study, t: Translator, keys: Sequence[str]) -> Contents:
             "There is no section named {names}. Choose from: {offered}.", names=unknown, offered=", ".join(sections)
         )
         raise InputError("unknown_section", message)
-    contents = Contents(methods=methods.account(study, t))
+    contents = Contents(methods=methods.account(study, t), variables=methods.variables_table(study, t))
     earlier: list[Block] = [Paragraph(t(notice.message)) for notice in study.notices]  # the methods tell these
     for section in tracked([section for key, section in sections.items() if key in keys]):
         blocks, told = _run(section, study, t)
         if any(isinstance(block, Tabular | Figure | Formula) for block in blocks):
             if told:
-                contents.methods.append(told)
+                _tell(contents.methods, section.key, told, t)
                 earlier.append(Paragraph(told))
             if kept := _for_paper(blocks, earlier, t):
-                contents.chapters.append(Chapter(t(section.title), kept))
+                contents.chapters.append(Chapter(t(_TITLES.get(section.key, section.title)), kept))
         else:
             reasons = [t(block.message) for block in blocks if isinstance(block, Notice) and block not in study.notices]
             reasons = reasons or [
@@ -100,6 +108,16 @@ def gather(study: Study, t: Translator, keys: Sequence[str]) -> Contents:
             contents.left_out.append(t("{section}: {why}", section=section.title, why=why))
     contents.methods.append(methods.software(t))
     return contents
+
+
+def _tell(paragraphs: list[str], key: str, told: str, t: Translator) -> None:
+    """The opening sections share the paragraph on the analysis, in their order."""
+    if key not in _OPENING:
+        paragraphs.append(told)
+    elif key == _OPENING[0]:
+        paragraphs[1] = t.sentences(told, paragraphs[1])
+    else:
+        paragraphs[1] = t.sentences(paragraphs[1], told)
 
 
 def _run(section: "Section", study: Study, t: Translator) -> tuple[list[Block], str]:

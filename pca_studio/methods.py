@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pca_studio import settings
+from pca_studio.blocks import Tabular
 from pca_studio.fit import filled_how
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.project import difference
@@ -82,16 +83,47 @@ def listed(names: list[str], t: Translator) -> str:
     return ("、" if t.language == "zh" else ", ").join(map(str, names))
 
 
+def named(names: list[str], t: Translator) -> str | list[str]:
+    """For a message: every name, unless they are too many for a paragraph."""
+    return listed(names, t) if len(names) <= _MOST_NAMED else names
+
+
+def prepared_values(study: Study) -> Message:
+    if study.model.scaling == "standardize":
+        return Message("the standardised values")
+    return Message("the values as prepared for the PCA")
+
+
+def variables_table(study: Study, t: Translator) -> Tabular | None:
+    """The descriptive statistics with which a thesis opens, and the symbols that its formulas use."""
+    rows, variables = study.fit.observed, study.fit.variables
+    if rows is None or len(variables) > _MOST_NAMED:
+        return None
+    columns = (pd.Series(rows.raw[:, at]) for at in rows.pipeline.columns)
+    frame = pd.DataFrame(
+        [(f"x{at}", one.count(), one.mean(), one.std(), one.min(), one.max()) for at, one in enumerate(columns, 1)],
+        variables.rename(t("Variable")),
+        [t("Symbol"), "n", t("Mean"), t("Standard deviation"), t("Minimum"), t("Maximum")],
+    )
+    # Variables differ in scale within one column, so the smallest spread sets the decimals.
+    spreads = frame.iloc[:, 3]
+    decimals = int(np.clip(np.nan_to_num(1 - np.floor(np.log10(spreads[spreads > 0].min()))), 2, 7))
+    formats = dict.fromkeys(frame.columns[2:], f".{decimals}f" if decimals < 7 and spreads.max() < 1e12 else ".3e")
+    changed = rows.pipeline.steps.transform != "none" or rows.gaps.any() or rows.weights is not None
+    note = t("Of the values as read, before any transform, filling or weighting.") if changed else ""
+    return Tabular("variables_described", t("Descriptive statistics of the variables"), frame, formats, note)
+
+
 def _data(study: Study, t: Translator) -> str:
     fit, name, sheet = study.fit, study.source.name, study.table.options.sheet
     source = name and t("The data were read from “{name}”.", name=name)
     if name and sheet:
         source = t("The data were read from the sheet “{sheet}” of “{name}”.", name=name, sheet=sheet)
     variables = fit.variables.tolist()
-    size = {"n": fit.model.n, "p": len(variables), "names": variables}
-    if len(variables) <= _MOST_NAMED:
-        size["names"] = listed(variables, t)
-    if fit.observed:
+    size = {"n": fit.model.n, "p": len(variables), "names": named(variables, t)}
+    if fit.observed and len(variables) <= _MOST_NAMED:  # `variables_table` names them
+        used = t("The analysis covers {n:,} rows and {p:,} variables.", **size)
+    elif fit.observed:
         used = t("The analysis covers {n:,} rows and {p:,} variables: {names}.", **size)
     else:
         used = t(

@@ -13,6 +13,7 @@ from pca_studio.blocks import Figure
 from pca_studio.exports.document import TEXT_WIDTH_MM, Chapter, Document
 from pca_studio.exports.files import replacing
 from pca_studio.exports.images import damaged, render_offline
+from pca_studio.exports.plot import Canvas, draw
 from pca_studio.locale import LANGUAGES, Message, Translator
 from pca_studio.notices import InputError
 from pca_studio.project import inputs
@@ -22,7 +23,8 @@ from pca_studio.study import Study
 SUFFIXES = (".docx", ".html", ".xlsx")
 DPI = 300
 _WEBGL = {"config": {"plotGlPixelRatio": 3}}  # 288 dpi; without a graphics card, 4 takes nearly twice as long
-_FIGURE_MM = {"small": 105, "third": 110, "tall": 140, "half": 130, "full": TEXT_WIDTH_MM}
+_HTML_MM = 180
+_FIGURE_MM = {"small": 100, "third": 110, "tall": 140, "half": 130, "full": TEXT_WIDTH_MM}
 
 
 def save_report(
@@ -57,6 +59,12 @@ def kind_of(path: Path, suffixes: Sequence[str]) -> str:
     return suffix
 
 
+def _as_on_the_page(figure: Figure) -> dict[str, Any]:
+    size = {"width": _HTML_MM * figures.PIXELS_PER_MM, "height": figure.height}
+    plot = draw(figure, Canvas(size["width"], size["height"]))
+    return plot | {"layout": plot["layout"] | size}
+
+
 class Report:
     def __init__(self, study: Study, t: Translator, keys: Sequence[str]) -> None:
         self.study, self.t, self.keys = study, t, list(keys)
@@ -81,7 +89,11 @@ class Report:
     def write_html(self, file: IO[bytes]) -> None:
         from pca_studio.exports.html_report import write_html
 
-        write_html(self.document, self.plots(), self.t, file)
+        # An image has no slider, but a web page can keep it.
+        movable = {
+            figure.key: _as_on_the_page(figure) for figure in self.document.all(Figure) if "sliders" in figure.layout
+        }
+        write_html(self.document, self.plots() | movable, self.t, file)
 
     def write_word(self, file: IO[bytes], images: Mapping[str, bytes]) -> None:
         """`images` are PNGs of `plots()`."""

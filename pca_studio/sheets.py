@@ -22,7 +22,7 @@ _NAMES_IN_A_CELL = 40
 
 
 def workbook_tables(study: Study, t: Translator, contents: Contents, keys: list[str]) -> list[Tabular]:
-    tables = [block for chapter in contents.chapters for block in chapter.blocks if isinstance(block, Tabular)]
+    tables = contents.document(study, t).all(Tabular)
     rows = [rows_table(study, t, "patterns" in keys)] if study.fit.observed else []
     return [*rows, *tables, settings_table(study, t, contents)]
 

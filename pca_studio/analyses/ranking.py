@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Floats, Indices, Mask
-from pca_core.ranking import Composite, NoDirection, composite, ranks
+from pca_core.ranking import Composite, NoDirection, composite, composite_scores, ranks
 from pca_core.sensitivity import Variant, ranks_under, variants
 from pca_studio.analyses.panel import Panel, panel_of
 from pca_studio.analyses.rotation import METHOD_NAMES, keep, rotating
@@ -110,7 +110,7 @@ def _scoring(fit: Fit, variant: Variant, lower_is_better: tuple[str, ...]) -> Sc
 
 
 def _ranking(fit: Fit, scoring: Scoring, panel: Panel | None) -> Ranking:
-    scores = fit.model.prepare(fit.rows.x) @ scoring.composite.formula
+    scores = composite_scores(fit.model, fit.rows.x, scoring.composite.formula[None])[0]
     overall = ranks(scores)
     if panel is None:
         return Ranking(scores, overall, None, overall, np.argsort(overall, kind="stable"))
@@ -125,8 +125,7 @@ def _sensitivity(fit: Fit, scoring: Scoring, ranking: Ranking) -> Sensitivity:
     best, worst, others, agreement = chosen.copy(), chosen.copy(), [], []
     kept = {}
     wanted = variants(fit.model, scoring.variant, scoring.composite.implied_weights)
-    prepared = fit.model.prepare(fit.rows.x)
-    for variant, moved in ranks_under(wanted, fit.model, prepared, scoring.composite.directions, groups):
+    for variant, moved in ranks_under(wanted, fit.model, fit.rows.x, scoring.composite.directions, groups):
         np.minimum(best, moved, out=best)
         np.maximum(worst, moved, out=worst)
         moves = np.abs(moved - chosen)

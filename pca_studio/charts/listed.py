@@ -7,15 +7,26 @@ import numpy as np
 
 from pca_core.arrays import Floats
 from pca_studio.charts import ACCENT, PRIMARY, plain
-from pca_studio.exports.labels import wrapped
+from pca_studio.exports.labels import text_width, wrapped
+
+_NAME_EMS = 19
+_MOST_ON_TWO_LINES = 40  # names; a longer list would not fit a page
 
 
-def list_layout(names: Sequence[object], x_title: str, lines: Floats | None = None, ems: int = 14) -> dict[str, Any]:
+def _wrapped_names(names: Sequence[object]) -> list[list[str]]:
+    """A second line only where one would cut the name short, as it may break a Chinese word."""
+    most_lines = 2 if len(names) <= _MOST_ON_TWO_LINES else 1
+    return [
+        wrapped(name, _NAME_EMS, most_lines if text_width(name, 1) >= _NAME_EMS + 2 else 1) for name in map(str, names)
+    ]
+
+
+def list_layout(names: Sequence[object], x_title: str, lines: Floats | None = None) -> dict[str, Any]:
     """The axis is numeric, as shortened names may coincide. `lines` are the items' positions, if not 0, 1, 2, ..."""
     lines = np.arange(len(names), dtype=float) if lines is None else lines
     y_axis = {
         "tickvals": lines.tolist(),
-        "ticktext": [plain(wrapped(str(name), ems, 1)[0]) for name in names],
+        "ticktext": ["<br>".join(map(plain, name)) for name in _wrapped_names(names)],
         "range": [lines[-1] + 0.7, -0.7],
         "ticks": "",
         "ticklabelstandoff": 4,
@@ -27,8 +38,9 @@ def list_layout(names: Sequence[object], x_title: str, lines: Floats | None = No
     return {"xaxis": {"title": {"text": plain(x_title)}}, "yaxis": y_axis, "showlegend": False, "bargap": 0.28}
 
 
-def list_height(count: int) -> int:
-    return 70 + max(130, count * (24 if count <= 15 else 17))
+def list_height(names: Sequence[object]) -> int:
+    each = 30 if max(map(len, _wrapped_names(names))) > 1 else 24 if len(names) <= 15 else 17
+    return 70 + max(130, len(names) * each)
 
 
 def bars(names: Sequence[object], values: Floats, digits: str, lines: Floats | None = None) -> dict[str, Any]:

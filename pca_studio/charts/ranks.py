@@ -78,7 +78,7 @@ def score_bars(t: Translator, ranking: Ranking, shown: Listing, title: str) -> F
     low, high = min(scores.min(), 0), max(scores.max(), 0)
     room = 0.11 * (high - low)  # for the numbers at the ends of the bars
     layout["xaxis"]["range"] = [low - room * (low < 0), high + room * (high > 0)]
-    return Figure("composite_scores", title, caption, [trace], layout, height=list_height(len(scores)))
+    return Figure("composite_scores", title, caption, [trace], layout, height=list_height(shown.labels))
 
 
 def rank_ranges(t: Translator, ranking: Ranking, moves: Sensitivity, shown: Listing, title: str) -> Figure:
@@ -118,7 +118,7 @@ def rank_ranges(t: Translator, ranking: Ranking, moves: Sensitivity, shown: List
         t("This is sensitivity, not a confidence interval."),
         shown.note,
     )
-    return Figure("rank_ranges", title, caption, [spans, dots], layout, height=list_height(len(best)))
+    return Figure("rank_ranges", title, caption, [spans, dots], layout, height=list_height(shown.labels))
 
 
 def rank_course(study: Study, t: Translator, course: pd.DataFrame, rows: pd.DataFrame) -> Figure:
@@ -150,10 +150,11 @@ def rank_course(study: Study, t: Translator, course: pd.DataFrame, rows: pd.Data
         layout |= _names_at_the_ends(t, course, coloured)
     some = t("{n} of {total:,} are drawn.", n=len(inks), total=len(course))
     caption = t.sentences(
-        t("Each line follows one rank from period to period; colour marks the selected, or else the latest leaders."),
+        t("Each line follows one rank from period to period."),
+        t("The selected ones are in colour.") if selected.any() else t("The latest leaders are in colour."),
         some if crowded else "",
     )
-    height = 420 if crowded else max(300, list_height(last))
+    height = 420 if crowded else max(300, list_height(range(last)))
     return Figure("rank_course", t("Course of the ranks"), caption, traces, layout, size="full", height=height)
 
 

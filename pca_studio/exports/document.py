@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from itertools import groupby
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,8 @@ TABLE_EMS = TEXT_WIDTH_MM / 25.4 * 72 / TABLE_POINTS
 TEXT_INDENT_EMS = 0.8  # keeps a text column clear of the numbers before it
 _PADDING_EMS, _WRAPS_AT_EMS = 1.2, 10
 _MOST_PARTS, _MOST_COLUMNS = 4, 60
+MOST_IN_FULL = 500  # rows
+NUMBER = "\ue000"  # stands for a number until that becomes a field or a link
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Document:
     title: str
     subtitle: str
     chapters: Sequence[Chapter]
+    in_full: frozenset[str] = frozenset()  # keys of the tables that are printed whole up to MOST_IN_FULL rows
 
     def all(self, kind: type[T]) -> list[T]:
         return [block for chapter in self.chapters for block in chapter.blocks if isinstance(block, kind)]
@@ -53,15 +57,48 @@ class Part:
     widths: Floats  # shares of the page, the index first
 
 
-def numbered(document: Document) -> Iterator[tuple[str, Chapter | Content]]:
+@dataclass(frozen=True)
+class Pointer:
+    """A sentence that cites the tables and figures that follow, as a thesis must."""
+
+    cited: Sequence[tuple[str, Tabular | Figure]]  # with their numbers
+
+    def pieces(self, t: Translator) -> Iterator[str | tuple[str, Tabular | Figure]]:
+        """Text, with each cited block in the place of its number."""
+        items = [
+            t(
+                "{title} ({labels})",
+                title=title.replace(NUMBER, ""),
+                labels=t(" and ").join(_label(b, t) for _, b in same),
+            )
+            for title, same in groupby(self.cited, lambda pair: pair[1].title)
+        ]
+        first, *rest = t("Shown below: {items}.", items=t("; ").join(items)).split(NUMBER)
+        yield first
+        for pair, text in zip(self.cited, rest, strict=True):
+            yield from (pair, text)
+
+
+def _label(block: Tabular | Figure, t: Translator) -> str:
+    return t("Figure {number}", number=NUMBER) if isinstance(block, Figure) else t("Table {number}", number=NUMBER)
+
+
+def numbered(document: Document) -> Iterator[tuple[str, Chapter | Content | Pointer]]:
     """Chapters are 1, 2, ..., their headings 1.1, 1.2, ...; tables, figures and formulas each count on throughout."""
     counts: Counter[type] = Counter()
+
+    def counted(block: Content, chapter: int) -> tuple[str, Any]:
+        counts[type(block)] += 1
+        return f"{chapter}." * isinstance(block, Heading) + str(counts[type(block)]), block
+
     for number, chapter in enumerate(document.chapters, 1):
         yield str(number), chapter
         counts[Heading] = 0
-        for block in chapter.blocks:
-            counts[type(block)] += 1
-            yield f"{number}." * isinstance(block, Heading) + str(counts[type(block)]), block
+        for cited, blocks in groupby(chapter.blocks, lambda block: isinstance(block, Tabular | Figure)):
+            run = [counted(block, number) for block in blocks]
+            if cited:
+                yield "", Pointer(run)
+            yield from run
 
 
 def caption(block: Tabular | Figure, number: str, t: Translator, continued: bool = False) -> str:
@@ -112,7 +149,7 @@ def _widths(head: object, cells: Sequence[object], number_format: str | None) ->
     title = printable(head)
     widest = max((text_width(written(cell, number_format), 1) for cell in cells), default=0)
     words = max(text_width(word, 1) for word in re.split("[ \u3000-\u9fff\uff00-\uffef]", title))
-    heading = min(max(words, text_width(title, 1) / 3, min(text_width(title, 1), 3)), _WRAPS_AT_EMS)
+    heading = min(max(words, text_width(title, 1) / 3, min(text_width(title, 1), 4)), _WRAPS_AT_EMS)
     least = max(widest if number_format else min(widest, _WRAPS_AT_EMS), heading)
     padding = _PADDING_EMS if number_format else _PADDING_EMS + TEXT_INDENT_EMS
     return least + padding, max(widest, text_width(title, 1)) + padding

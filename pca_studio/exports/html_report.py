@@ -7,12 +7,22 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from pca_studio.blocks import Code, Figure, Formula, Heading, Paragraph, Tabular
-from pca_studio.exports.document import Chapter, Content, Document, caption, note, numbered, parts
+from pca_studio.exports.document import (
+    MOST_IN_FULL,
+    Chapter,
+    Content,
+    Document,
+    Pointer,
+    caption,
+    note,
+    numbered,
+    parts,
+)
 from pca_studio.exports.markup import escape, formula_html, table_html
 from pca_studio.exports.plot import CONFIG
 from pca_studio.locale import Translator
 
-WHOLE_UP_TO, ROWS_IF_CUT = 500, 100
+WHOLE_UP_TO, ROWS_IF_CUT = MOST_IN_FULL, 100
 
 # The browser itself then refuses any request. Plotly's WebGL plots compile their own code, hence the eval.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -25,7 +35,8 @@ h1 { margin-bottom: 0; font-size: 20pt; }
 h2 { margin-top: 2em; font-size: 15pt; }
 h3 { font-size: 13pt; }
 h2, h3 { break-after: avoid; }
-nav a { display: block; width: fit-content; color: #0067a3; text-decoration: none; }
+a { color: #0067a3; text-decoration: none; }
+nav a { display: block; width: fit-content; }
 figure { margin: 1.6em 0; }
 figcaption { margin: 0.5em 0; font-size: 10.5pt; font-weight: bold; break-after: avoid; }
 .drawn, tr { break-inside: avoid; }
@@ -86,7 +97,7 @@ def write_html(document: Document, plots: Mapping[str, Mapping[str, Any]], t: Tr
     file.write(page.encode("utf-8", "replace"))
 
 
-def _block(block: Chapter | Content, number: str, t: Translator) -> Iterator[str]:
+def _block(block: Chapter | Content | Pointer, number: str, t: Translator) -> Iterator[str]:
     match block:
         case Chapter(title):
             yield f'<h2 id="chapter-{number}">{number}&ensp;{escape(title)}</h2>'
@@ -94,6 +105,12 @@ def _block(block: Chapter | Content, number: str, t: Translator) -> Iterator[str
             yield f"<h3>{number}&ensp;{escape(text)}</h3>"
         case Paragraph(text):
             yield f"<p>{escape(text)}</p>"
+        case Pointer():
+            pieces = (
+                escape(piece) if isinstance(piece, str) else f'<a href="#{escape(piece[1].key)}">{piece[0]}</a>'
+                for piece in block.pieces(t)
+            )
+            yield f"<p>{''.join(pieces)}</p>"
         case Code(text):
             lines = "\n".join(map(escape, text.splitlines()))
             yield f"<pre><code>{lines}</code></pre>"

@@ -14,6 +14,8 @@ from docx.shared import Mm
 from pca_studio.blocks import Code, Figure, Formula, Heading, Paragraph, Tabular
 from pca_studio.exports.cells import is_bold, written
 from pca_studio.exports.document import (
+    MOST_IN_FULL,
+    NUMBER,
     TABLE_POINTS,
     TEXT_INDENT_EMS,
     TEXT_WIDTH_MM,
@@ -21,6 +23,7 @@ from pca_studio.exports.document import (
     Content,
     Document,
     Part,
+    Pointer,
     caption,
     note,
     numbered,
@@ -32,10 +35,9 @@ from pca_studio.exports.style import printable
 from pca_studio.exports.word_styles import TEXT_WIDTH, body_points, styles
 from pca_studio.locale import Translator
 
-WHOLE_UP_TO, ROWS_IF_CUT = 100, 30
+WHOLE_UP_TO, ROWS_IF_CUT = 100, 40
 _KEPT_ON_ONE_PAGE = 20  # rows
 _MOST_HEIGHT_MM = 210
-_NUMBER = "\ue000"  # stands for a caption's number until that becomes a field
 _CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 Picture = tuple[bytes, float]  # a PNG, and its width in mm
@@ -52,7 +54,8 @@ def write_word(document: Document, pictures: Mapping[str, Picture], t: Translato
     for number, block in numbered(document):
         if isinstance(block, Figure):
             end.addprevious(drawn[block.key])
-        for element in _elements("".join(_block(block, number, t))):
+        most_rows = MOST_IN_FULL if isinstance(block, Tabular) and block.key in document.in_full else WHOLE_UP_TO
+        for element in _elements("".join(_block(block, number, most_rows, t))):
             end.addprevious(element)
     word.save(file)
 
@@ -89,24 +92,30 @@ def _picture(word: Any, figure: Figure, png: bytes, width_mm: float) -> Any:
     return paragraph
 
 
-def _block(block: Chapter | Content, number: str, t: Translator) -> Iterator[str]:
+def _block(block: Chapter | Content | Pointer, number: str, most_rows: int, t: Translator) -> Iterator[str]:
     match block:
         case Chapter(title):
             yield _paragraph("Heading1", f"{number}  {title}")
         case Heading(text):
             yield _paragraph("Heading2", f"{number}  {text}")
         case Paragraph(text):
-            yield _paragraph("BodyText", text)
+            yield _styled("BodyText", _run(text), "<w:keepNext/>" * text.endswith((":", "：")))
+        case Pointer():
+            runs = (
+                _run(piece) if isinstance(piece, str) else _field(f"REF {_bookmark(*piece)} \\h", piece[0])
+                for piece in block.pieces(t)
+            )
+            yield _styled("BodyText", "".join(runs))
         case Code(text):
             yield from (_paragraph("Code", line) for line in text.splitlines())
         case Formula():
             yield from _equation(block, number, t)
         case Figure():
-            yield _styled("Caption", _counted(caption(block, _NUMBER, t), "Figure", number, t))
+            yield _styled("Caption", _caption(block, number, t))
             yield _paragraph("Note", note(block.caption, t))
         case Tabular():
-            found, remark = parts(block, t, WHOLE_UP_TO, ROWS_IF_CUT)
-            yield _styled("Caption", _counted(caption(block, _NUMBER, t), "Table", number, t))
+            found, remark = parts(block, t, most_rows, ROWS_IF_CUT)
+            yield _styled("Caption", _caption(block, number, t))
             for at, part in enumerate(found):
                 if at:
                     yield _paragraph("Caption", caption(block, number, t, continued=True))
@@ -118,7 +127,7 @@ def _equation(formula: Formula, number: str, t: Translator) -> Iterator[str]:
     """One line is centred; several are set from the left, the later ones further in. The number stands at the right."""
     em = body_points(t.language) * 20
     lines = equation_lines(formula, TEXT_WIDTH / em - 7)
-    tab, label = "<w:r><w:tab/></w:r>", _counted(t("({number})", number=_NUMBER), "Equation", number, t)
+    tab, label = "<w:r><w:tab/></w:r>", _counted(t("({number})", number=NUMBER), "Equation", number, t)
     if len(lines) == 1:
         yield _styled("Equation", tab + lines[0] + tab + label)
         return
@@ -128,11 +137,23 @@ def _equation(formula: Formula, number: str, t: Translator) -> Iterator[str]:
         yield _styled("Equation", line + (tab + label) * (at == len(lines)), layout)
 
 
-def _counted(text: str, kind: str, number: str, t: Translator) -> str:
+def _counted(text: str, kind: str, number: str, t: Translator, around: str = "{}") -> str:
     """The number is a field under Word's own label, so it is counted again when pasted into a thesis."""
     label = {"Table": "表", "Figure": "图", "Equation": "公式"}[kind] if t.language == "zh" else kind
-    before, after = text.split(_NUMBER, 1)
-    return _run(before) + _field(f"SEQ {label} \\* ARABIC", number) + _run(after)
+    before, after = text.split(NUMBER, 1)
+    return _run(before) + around.format(_field(f"SEQ {label} \\* ARABIC", number)) + _run(after)
+
+
+def _caption(block: Tabular | Figure, number: str, t: Translator) -> str:
+    """Its number is bookmarked, so that the text that cites it follows when it is counted again."""
+    is_figure = isinstance(block, Figure)
+    mark = f'w:id="{2 * int(number) + is_figure}"'
+    around = f'<w:bookmarkStart {mark} w:name="{_bookmark(number, block)}"/>{{}}<w:bookmarkEnd {mark}/>'
+    return _counted(caption(block, NUMBER, t), "Figure" if is_figure else "Table", number, t, around)
+
+
+def _bookmark(number: str, block: Tabular | Figure) -> str:
+    return f"_Ref_pca_{type(block).__name__}_{number}"
 
 
 def _table(table: Tabular, part: Part, ends_with_note: bool) -> str:

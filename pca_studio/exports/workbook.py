@@ -1,7 +1,7 @@
 """Tables as one Excel workbook.
 
 XlsxWriter makes the workbook with its formats and heads, and the rows are then streamed into its sheets. Written by
-XlsxWriter, numbers would lose their last digit, and large tables would take about three times as long.
+XlsxWriter, numbers would lose their last digit, and large tables would take several times as long.
 """
 
 import io
@@ -9,6 +9,7 @@ import math
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from html import escape
@@ -18,7 +19,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 import xlsxwriter
-from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from pca_core.progress import tracked
 from pca_studio.blocks import Tabular
@@ -30,6 +31,7 @@ from pca_studio.locale import Translator
 MOST_ROWS, MOST_COLUMNS = 1_048_576 - 1, 16_384 - 1  # Excel's, less the head and the index
 _MOST_CHARACTERS, _MOST_IN_A_NAME = 32_767, 31
 _CELLS_AT_ONCE = 100_000
+_ORDINARY = re.compile(r"(?!.*_x)[\w .-]{1,200}")  # names that need no escaping
 _WIDEST = 80  # characters; longer text wraps
 
 
@@ -68,9 +70,18 @@ def write_workbook(tables: Sequence[Tabular], t: Translator, file: IO[bytes]) ->
             # Some readers refuse Zip64, so it is kept for sheets that may pass 2 GB.
             with full.open(name, "w", force_zip64=sheet.frame.size > 25_000_000) as target:
                 target.write(re.sub("<dimension [^>]*>", extent, head).encode())
-                for rows in _rows(sheet.frame, columns):
-                    target.write(rows.encode())
+                _write_meanwhile(_rows(sheet.frame, columns), target)
                 target.write((end + tail).encode())
+
+
+def _write_meanwhile(pieces: Iterator[str], target: IO[bytes]) -> None:
+    """Each piece is compressed while the next is made."""
+    with ThreadPoolExecutor(1) as thread:
+        written_before = thread.submit(target.write, b"")
+        for piece in pieces:
+            written_before.result()
+            written_before = thread.submit(target.write, piece.encode())
+        written_before.result()
 
 
 def _sheets(table: Tabular, t: Translator, taken: set[str]) -> Iterator[_Sheet]:
@@ -158,23 +169,26 @@ def excel_format(number_format: str) -> str:
 
 
 def _rows(frame: pd.DataFrame, styles: Sequence[Any]) -> Iterator[str]:
-    starts = [f'<c s="{style.xf_index}" r="{xl_col_to_name(at)}' for at, style in enumerate(styles)]
+    """Cells carry no address, which would double the file: each follows the one before, so none may be skipped."""
+    starts = [f'<c s="{style.xf_index}"' for style in styles]
     wrapping = [at for at, style in enumerate(styles[1:]) if style.text_wrap]
+    kinds = np.array([dtype.kind if isinstance(dtype, np.dtype) else "O" for dtype in frame.dtypes], "U1")
+    numeric = np.isin(kinds, list("fiu"))
     step = _CELLS_AT_ONCE // len(starts) + 1
     for top in tracked(range(0, len(frame), step)):
-        piece, lines = frame.iloc[top : top + step], []
-        for row, (name, values) in enumerate(zip(piece.index, piece.to_numpy(object).tolist(), strict=True), top + 2):
-            at = str(row)
-            cells = [
-                # The common case is inline; only a finite number less itself is 0.
-                f'{start}{at}"><v>{value!r}</v></c>'
-                if type(value) is float and value - value == 0
-                else _cell(start + at, value)
-                for start, value in zip(starts, (name, *values), strict=True)
-            ]
-            height = f' ht="{max(_height(values[column]) for column in wrapping)}" customHeight="1"' if wrapping else ""
-            lines.append(f'<row r="{at}"{height}>{"".join(cells)}</row>')
-        yield "".join(lines)
+        piece = frame.iloc[top : top + step]
+        cells = np.empty((len(piece), 2 + len(starts)), object)  # after the row's number and its height
+        cells[:, 0], cells[:, 1], cells[:, 2] = np.arange(len(piece)) + top + 2, "", piece.index.to_numpy(object)
+        cells[:, 3:] = values = piece.to_numpy(object)
+        if wrapping:
+            cells[:, 1] = [f' ht="{max(map(_height, texts))}" customHeight="1"' for texts in values[:, wrapping]]
+        # Columns of finite numbers go straight into the template.
+        direct = np.append(False, numeric)
+        direct[direct] = np.isfinite(piece.iloc[:, numeric].to_numpy(float)).all(axis=0)
+        for at in np.flatnonzero(~direct):
+            cells[:, 2 + at] = [_cell(starts[at], value) for value in cells[:, 2 + at]]
+        row = "".join(f"{start}><v>%s</v></c>" if own else "%s" for start, own in zip(starts, direct, strict=True))
+        yield f'<row r="%s"%s>{row}</row>' * len(piece) % tuple(cells.ravel().tolist())
 
 
 def _height(value: object) -> int:
@@ -183,15 +197,20 @@ def _height(value: object) -> int:
 
 
 def _cell(start: str, value: Any) -> str:
+    if type(value) is float and math.isfinite(value):
+        return f"{start}><v>{value}</v></c>"
     if not isinstance(value, str):
         if pd.isna(value):
-            return ""
+            return "<c/>"
         if isinstance(value, Real) and not isinstance(value, bool | np.bool_):
             if math.isfinite(value):
-                return f'{start}"><v>{value}</v></c>'
+                return f"{start}><v>{value}</v></c>"
             value = written(value, "g")
-    text = re.sub("_(x[0-9A-Fa-f]{4}_)", r"_x005F_\1", escape(_text(value), quote=False))  # Excel's own escapes
-    return f'{start}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+    if type(value) is str and _ORDINARY.fullmatch(value):
+        text = value
+    else:
+        text = re.sub("_(x[0-9A-Fa-f]{4}_)", r"_x005F_\1", escape(_text(value), quote=False))  # Excel's own escapes
+    return f'{start} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
 
 def _text(value: object) -> str:

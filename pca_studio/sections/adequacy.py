@@ -36,23 +36,18 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         and len(each) > 2
         and len(low := each[each.round(3) < _ACCEPTABLE].sort_values().index.tolist())
     ):
-        message = Message(
-            "These variables share little with the rest (KMO below 0.5): {names}. Leaving out the lowest may help.",
-            names=low,
-        )
+        message = Message("These variables share little with the rest (KMO below 0.5): {names}.", names=low)
         yield Notice("kmo_low_variables", message, (leave_out(low[:1]),))
     if found.chi2 is not None:
         yield _test_table(t, found)
     if each is not None:
         yield _kmo_bars(t, each)
         frame = pd.DataFrame({"KMO": each, t("Rating"): [t(_grade(value)) if value >= 0 else "" for value in each]})
-        note = t(
-            "Ratings follow Kaiser’s steps of 0.5, 0.6, 0.7, 0.8 and 0.9. "
-            "SPSS shows these values on the diagonal of the anti-image correlation matrix."
-        )
+        note = t("Ratings follow Kaiser’s steps of 0.5, 0.6, 0.7, 0.8 and 0.9.")
         yield Tabular(
             "kmo_table", t("KMO of each variable"), frame.rename_axis(t("Variable")), {"KMO": ".3f"}, note, size="half"
         )
+        yield Paragraph(t("SPSS shows these values on the diagonal of the anti-image correlation matrix."), "hint")
 
 
 def _grade(kmo: float) -> Message:
@@ -105,7 +100,7 @@ def _test_table(t: Translator, found: Adequacy) -> Tabular:
         "adequacy_table",
         t("KMO and Bartlett’s test"),
         frame,
-        dict(zip(values, (".3f", ",.3f", ",d", "p"), strict=True)),
+        dict(zip(values, (".3f", ",.2f", ",d", "p"), strict=True)),
         note,
     )
 
@@ -115,7 +110,7 @@ def _kmo_bars(t: Translator, each: "pd.Series[float]") -> Figure:
     names = drawn.index.tolist()
     trace = bars(names, drawn.to_numpy(), ".3f")
     trace["marker"] = {"color": [ACCENT if round(value, 3) < _ACCEPTABLE else PRIMARY for value in drawn]}
-    layout = list_layout(names, "KMO", ems=17)
+    layout = list_layout(names, "KMO")
     layout["xaxis"]["range"] = [0, 1]
     line = {"color": INK, "width": 1, "dash": "dash"}
     layout["shapes"] = [
@@ -125,7 +120,7 @@ def _kmo_bars(t: Translator, each: "pd.Series[float]") -> Figure:
         t("The dashed line marks 0.5, the lowest acceptable value."),
         t("The {n} lowest of {total:,} are drawn.", n=len(drawn), total=len(each)) if len(each) > _MOST_BARS else "",
     )
-    return Figure("kmo", t("KMO of each variable"), caption, [trace], layout, height=list_height(len(drawn)))
+    return Figure("kmo", t("KMO of each variable"), caption, [trace], layout, height=list_height(names))
 
 
 def methods(study: Study, t: Translator) -> str:

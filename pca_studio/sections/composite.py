@@ -8,11 +8,12 @@ import pandas as pd
 
 from pca_core.arrays import Floats
 from pca_studio.analyses.adequacy import leave_out
-from pca_studio.analyses.ranking import BASIS, Scoring, reversed_indicators, scoring_of
+from pca_studio.analyses.ranking import BASIS, LOWER_IS_BETTER, Scoring, reversed_indicators, scoring_of
 from pca_studio.analyses.rotation import METHOD_NAMES, rotate
 from pca_studio.blocks import Block, Figure, Formula, Paragraph, Symbol, Tabular, Term
 from pca_studio.charts.listed import bars, list_height, list_layout
 from pca_studio.locale import MOST_LISTED, Message, Translator
+from pca_studio.methods import named, prepared_values
 from pca_studio.notices import Fix, InputError, Notice
 from pca_studio.study import Study
 
@@ -21,18 +22,21 @@ _MOST_SPELLED_OUT = 6
 _MOST_BARS = 30
 
 
-def cautions(study: Study, scoring: Scoring) -> Iterator[Notice]:
+def cautions(study: Study, t: Translator, scoring: Scoring) -> Iterator[Block]:
     variables = study.fit.variables
     if scoring.backwards.any():
         at = np.argsort(scoring.shares, kind="stable")[: scoring.backwards.sum()]
         names = variables[at].tolist()
         message = Message(
-            "Doing better lowers the score on: {names}. PCA follows the correlations and does not know what is good. "
-            "Check that the right indicators are marked as lower is better.",
-            names=names,
+            "These indicators have negative weights: doing better lowers the score on {names}.", names=names
         )
         drop = [leave_out(names)] if len(names) <= min(MOST_LISTED, len(variables) - 2) else []
-        yield Notice("negative_weights", message, (*_forward_bases(study), *drop), "warning")
+        yield Notice("negative_weights", message, (*_marking(study, names), *_forward_bases(study), *drop), "warning")
+        hint = t(
+            "PCA follows the correlations and does not know what is good. "
+            "Mark an indicator only if lower really is better on it."
+        )
+        yield Paragraph(hint, "hint")
     if study.model.scaling != "standardize":
         message = Message("The indicators are not standardised, so their units affect the ranks.")
         yield Notice("ranked_in_units", message, (Fix(Message("Standardise"), {"scaling": None}),), "warning")
@@ -42,6 +46,12 @@ def cautions(study: Study, scoring: Scoring) -> Iterator[Notice]:
             names=[f"F{k + 1}" for k in balanced],
         )
         yield Notice("balanced_components", message)
+
+
+def _marking(study: Study, backwards: list[str]) -> Iterator[Fix]:
+    """Before anything is marked, the likeliest cause is that marking was forgotten."""
+    if not study[LOWER_IS_BETTER] and len(backwards) <= MOST_LISTED:
+        yield Fix(Message("Lower is better on these: mark them"), {LOWER_IS_BETTER.key: backwards})
 
 
 def _forward_bases(study: Study) -> Iterator[Fix]:
@@ -63,21 +73,23 @@ def heaviest(study: Study, t: Translator, scoring: Scoring) -> str:
 
 
 def explain(study: Study, t: Translator, scoring: Scoring) -> Iterator[Block]:
+    """F and X are the ranking's own symbols: the worked steps have z for scores, and x* with nothing reversed."""
     found, m = scoring.composite, scoring.variant.m
     coefficients = found.coefficients * found.directions[:, None]
     yield Paragraph(t("The score F adds up the components, each weighted by its share of the variance that they keep:"))
     yield _equation(Symbol("F"), found.weights, "F")
-    standardised = study.model.scaling == "standardize"
-    indicators = t("the standardised indicators") if standardised else t("the indicators as prepared for the PCA")
+    yield _component_table(study, t, scoring)
+    yield Paragraph(t("Flipping an axis or changing the score convention changes no rank."), "hint")
     yield Paragraph(
-        t("In terms of z, {indicators} with the sign reversed where lower is better:", indicators=indicators)
+        t("In terms of X, {values} with the sign reversed where lower is better:", values=prepared_values(study))
     )
     if 1 < m <= _MOST_SPELLED_OUT and len(coefficients) <= _MOST_TERMS:
-        yield from (_equation(Symbol("F", str(k + 1)), coefficients[:, k], "z") for k in range(m))
-    yield _equation(Symbol("F"), found.implied_weights, "z")
-    yield _weight_bars(study, t, scoring)
-    yield _component_table(study, t, scoring)
+        yield from (_equation(Symbol("F", str(k + 1)), coefficients[:, k], "X") for k in range(m))
+    yield _equation(Symbol("F"), found.implied_weights, "X")
+    if study.fit.observed:  # for a matrix this is the finding
+        yield Paragraph(heaviest(study, t, scoring))
     yield _weight_table(study, t, scoring, coefficients)
+    yield _weight_bars(study, t, scoring)
 
 
 def _equation(left: Symbol, coefficients: Floats, symbol: str) -> Formula:
@@ -98,17 +110,17 @@ def _weight_bars(study: Study, t: Translator, scoring: Scoring) -> Figure:
     drawn = np.argsort(-np.abs(shares), kind="stable")[:_MOST_BARS]
     drawn = drawn[np.argsort(-shares[drawn], kind="stable")]
     names = study.fit.variables[drawn].tolist()
-    layout = list_layout(names, t("Share of all weight"), ems=17)
+    layout = list_layout(names, t("Share of all weight"))
     layout["xaxis"]["tickformat"] = "~%"
     caption = t.sentences(
         t("How much doing one standard deviation better on each indicator counts."),
-        t("Orange bars count backwards: doing better lowers the score.") if scoring.backwards[drawn].any() else "",
+        t("Negative bars count backwards: doing better lowers the score.") if scoring.backwards[drawn].any() else "",
         t("The {n} heaviest of {total:,} are drawn.", n=len(drawn), total=len(shares))
         if len(drawn) < len(shares)
         else "",
     )
     trace = bars(names, shares[drawn], ".3~%")
-    return Figure("implied_weights", t("Implied weights"), caption, [trace], layout, height=list_height(len(drawn)))
+    return Figure("implied_weights", t("Implied weights"), caption, [trace], layout, height=list_height(names))
 
 
 def _component_table(study: Study, t: Translator, scoring: Scoring) -> Tabular:
@@ -132,21 +144,21 @@ def _component_table(study: Study, t: Translator, scoring: Scoring) -> Tabular:
             "Net direction is 100% if they all agree; "
             "near 0% the component is a contrast, and its better end is doubtful."
         ),
-        t("Flipping an axis or changing the score convention changes no rank."),
     )
     formats = {t("Variance"): ".4f", t("Contribution"): ".2%", t("Weight"): ".4f", t("Net direction"): ".0%"}
-    return Tabular("composite_components", t("Weights of the components"), frame, formats, note, size="half")
+    return Tabular("composite_components", t("Weights of the components"), frame, formats, note)
 
 
 def _weight_table(study: Study, t: Translator, scoring: Scoring, coefficients: Floats) -> Tabular:
     found, m = scoring.composite, scoring.variant.m
     columns = {
-        t("Symbol"): [f"z{at + 1}" for at in range(len(coefficients))],
+        t("Symbol"): [f"X{at + 1}" for at in range(len(coefficients))],
         t("Better is"): np.where(found.directions < 0, t("lower"), t("higher")),
-        t("Doing better"): np.where(scoring.backwards, t("lowers the score!"), t("raises the score")),
         t("Implied weight"): found.implied_weights,
         t("Share of all weight"): scoring.shares,
     }
+    if scoring.backwards.any():
+        columns[t("Doing better")] = np.where(scoring.backwards, t("lowers the score"), t("raises the score"))
     each = {f"F{k + 1}": coefficients[:, k] for k in range(m if m > 1 else 0)}
     frame = pd.DataFrame(columns | each, study.fit.variables).rename_axis(t("Indicator"))
     formats = dict.fromkeys([t("Implied weight"), *each], ".4f") | {t("Share of all weight"): ".1%"}
@@ -175,7 +187,7 @@ def methods(study: Study, t: Translator, scoring: Scoring) -> str:
     else:
         score = t("The composite score is the score on the first component.")
     return t.sentences(
-        t("Indicators where lower is better ({names}) were reversed.", names=lower)
+        t("The sign was reversed on the indicators where lower is better: {names}.", names=named(list(lower), t))
         if lower
         else t("Higher values counted as better on every indicator."),
         t("Each component was then oriented so that its loadings have a positive sum."),

@@ -11,55 +11,79 @@ from pca_studio.blocks import Block, Figure, Paragraph, Tabular
 from pca_studio.charts.listed import bars, list_height, list_layout
 from pca_studio.controls import Controls, Text
 from pca_studio.locale import Message, Translator
-from pca_studio.sections.common import describe_component
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
 MOST_DESCRIBED = 12
 _MOST_BARS = 12
 _EXTREMES = 3
+_IN_THE_FINDING = 3
+_MOST_OF_A_SIGN = 4
+_LEADING_SHARE = 0.7  # of the largest loading
 
 
 def build(study: Study, t: Translator) -> Iterator[Block]:
     shown = range(min(study.m, MOST_DESCRIBED))
     names, loadings, variables = study.names(shown), study.loadings_on(shown), study.fit.variables
-    words = [describe_component(name, column, variables, t) for name, column in zip(names, loadings.T, strict=True)]
-    yield Paragraph(t.sentences(*words[:2]), "finding")
     given = study[settings.COMPONENT_NAMES]
+    chosen = [given.get(str(k + 1), "") for k in shown]
+    finding, rest = interpretation(t, "PC", pd.DataFrame(loadings, variables), chosen)
+    yield Paragraph(finding, "finding")
     yield Controls(
-        [
-            name_control(t, (settings.COMPONENT_NAMES.key, str(k + 1)), f"PC{k + 1}", given.get(str(k + 1), ""))
-            for k in shown
-        ]
+        [name_control(t, (settings.COMPONENT_NAMES.key, str(k + 1)), f"PC{k + 1}", chosen[k]) for k in shown]
     )
     yield Paragraph(
         t("A name appears in every plot, table and report. If a component is hard to name, try a rotation."), "hint"
     )
+    if rest:
+        yield Paragraph(rest)
     if len(shown) < study.m:
         yield Paragraph(t("The first {n} of the {m} kept components are described.", n=len(shown), m=study.m))
     reach = 1.0 if study.model.scaling == "standardize" else None
     for k in shown:
         title = t("Loadings on {component} ({share:.1%})", component=names[k], share=study.model.contributions[k])
-        yield _loading_bars(t, f"meaning_{k + 1}", title, words[k], pd.Series(loadings[:, k], variables), reach)
+        yield _loading_bars(t, f"meaning_{k + 1}", title, pd.Series(loadings[:, k], variables), reach)
     if study.fit.observed:
         yield _extreme_rows(study, t, names, study.scores_on(shown))
+
+
+def interpretation(t: Translator, prefix: str, loadings: pd.DataFrame, names: list[str]) -> tuple[str, str]:
+    """Sentences on the first few components, and on the others for which `names` has an entry, empty or not."""
+    told = [_interpreted(t, f"{prefix}{k + 1}", loadings.iloc[:, k], str(name).strip()) for k, name in enumerate(names)]
+    return t.sentences(*told[:_IN_THE_FINDING]), t.sentences(*told[_IN_THE_FINDING:])
+
+
+def _interpreted(t: Translator, component: str, loadings: "pd.Series[float]", name: str) -> str:
+    """Each sign has its own places, so that many positive loadings never hide a strong negative one."""
+    leading = loadings[loadings.abs() >= _LEADING_SHARE * loadings.abs().max()]
+    up, down = (side[side > 0].nlargest(_MOST_OF_A_SIGN).index.tolist() for side in (leading, -leading))
+    if up and down:
+        said = Message(
+            "{component} loads most on {up} and, negatively, on {down}", component=component, up=up, down=down
+        )
+    elif up:
+        said = Message("{component} loads most on {up}", component=component, up=up)
+    else:
+        said = Message("{component} loads most, negatively, on {down}", component=component, down=down)
+    return t("{sentence}; it is named “{name}”.", sentence=said, name=name) if name else t("{sentence}.", sentence=said)
 
 
 def name_control(t: Translator, target: tuple[str, str], component: str, name: object) -> Text:
     return Text(target, t("Name for {component}", component=component), str(name))
 
 
-def _loading_bars(
-    t: Translator, key: str, title: str, words: str, loadings: "pd.Series[float]", reach: float | None
-) -> Figure:
+def _loading_bars(t: Translator, key: str, title: str, loadings: "pd.Series[float]", reach: float | None) -> Figure:
     drawn = loadings[loadings.abs().nlargest(_MOST_BARS).index].sort_values(ascending=False)
     names = drawn.index.tolist()
-    layout = list_layout(names, t("Loading"), ems=17)
+    layout = list_layout(names, t("Loading"))
     if reach:
         layout["xaxis"]["range"] = [-reach, reach]
     some = t("The {n} largest of {total:,} loadings are drawn.", n=len(drawn), total=len(loadings))
-    caption = t.sentences(words, some if len(drawn) < len(loadings) else "")
-    return Figure(key, title, caption, [bars(names, drawn.to_numpy(), ".3~g")], layout, height=list_height(len(drawn)))
+    caption = t.sentences(
+        t("Each bar is a variable’s loading: the longer, the closer its tie to the component."),
+        some if len(drawn) < len(loadings) else "",
+    )
+    return Figure(key, title, caption, [bars(names, drawn.to_numpy(), ".3~g")], layout, height=list_height(names))
 
 
 def _extreme_rows(study: Study, t: Translator, names: list[str], scores: Floats) -> Tabular:

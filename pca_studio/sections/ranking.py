@@ -47,7 +47,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         yield Paragraph(composite.heaviest(study, t, scoring), "finding")
         yield Notice("needs_rows", Message("A matrix has no rows to rank, but it gives the formula of the score."))
         yield from controls
-        yield from composite.cautions(study, scoring)
+        yield from composite.cautions(study, t, scoring)
         yield from composite.explain(study, t, scoring)
         return
     ranking, moves = ranking_of(study), sensitivity_of(study)
@@ -55,11 +55,11 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     unmarked = "" if reversed_indicators(study) else t("Higher counts as better on every indicator.")
     yield Paragraph(t.sentences(_finding(study, t, ranking, moves, ordered, period), unmarked), "finding")
     yield from controls
-    yield from composite.cautions(study, scoring)
+    yield from composite.cautions(study, t, scoring)
     shown = listing(study, t, ranking, ordered)
     titles = [t("Composite score"), t("Range of each rank")]
     if period:
-        titles = [t("{title} ({period})", title=title, period=period) for title in titles]
+        titles = [t("{title} ({period})", title=title, period=_period(t, period)) for title in titles]
     yield score_bars(t, ranking, shown, titles[0])
     yield rank_ranges(t, ranking, moves, shown, titles[1])
     yield _ranking_table(study, t, scoring, ranking, moves)
@@ -78,7 +78,7 @@ def _controls(study: Study, t: Translator) -> list[Controls]:
         LOWER_IS_BETTER.key, t("Mark the indicators where lower is better"), indicators, reversed_indicators(study)
     )
     bases = {
-        "unrotated": t("The kept components"),
+        "unrotated": t("Unrotated components"),
         "varimax": t("Varimax components"),
         "promax": t("Promax components"),
         "first": t("PC1 alone"),
@@ -96,6 +96,11 @@ def _controls(study: Study, t: Translator) -> list[Controls]:
 
 def _period_shown(study: Study, panel: Panel) -> str:
     return study[PERIOD_SHOWN] if study[PERIOD_SHOWN] in panel.periods else panel.periods[-1]
+
+
+def _period(t: Translator, period: str) -> str:
+    """Chinese says 2022 年."""
+    return t("{year}", year=period) if len(period) == 4 and period.isdigit() else period
 
 
 def _in_order(study: Study, ranking: Ranking) -> tuple[Indices, str]:
@@ -127,7 +132,9 @@ def _finding(study: Study, t: Translator, ranking: Ranking, moves: Sensitivity, 
         lead = plural(
             "{lead}; {names} comes last", "{lead}; {names} come last", len(last), lead=lead, names=named(last)
         )
-    sentence = t("In {period}, {ranks}.", period=period, ranks=lead) if period else t("{ranks}.", ranks=lead)
+    sentence = (
+        t("In {period}, {ranks}.", period=_period(t, period), ranks=lead) if period else t("{sentence}.", sentence=lead)
+    )
     if not moves.others or len(first) > 1:
         return sentence
     name, worst = named(first)[0], moves.worst[first[0]]
@@ -141,8 +148,6 @@ def _finding(study: Study, t: Translator, ranking: Ranking, moves: Sensitivity, 
 def _ranking_table(study: Study, t: Translator, scoring: Scoring, ranking: Ranking, moves: Sensitivity) -> Tabular:
     rows, panel, m = study.fit.rows, ranking.panel, scoring.variant.m
     table: dict[str, object] = {}
-    if panel:
-        table[t("Ranked within")] = pd.Categorical.from_codes(panel.codes, pd.Index(panel.periods))
     table |= {
         t("Rank"): ranking.ranks,
         t("Composite score"): ranking.scores,
@@ -156,6 +161,9 @@ def _ranking_table(study: Study, t: Translator, scoring: Scoring, ranking: Ranki
         table |= {f"F{k + 1}": parts[:, k] for k in range(m)}
     if rows.gaps.any():
         table[t("Filled cells")] = rows.gaps
+    if panel:
+        heading = t("Ranked within") if panel.column in (*table, study.table.label) else panel.column
+        table = {heading: pd.Categorical.from_codes(panel.codes, pd.Index(panel.periods))} | table
     frame = pd.DataFrame(table, rows.names).iloc[ranking.order].rename_axis(study.table.label or t("Row"))
     formats = {
         str(name): ",d" if column.dtype.kind == "i" else ".4f" for name, column in frame.select_dtypes("number").items()
@@ -163,6 +171,7 @@ def _ranking_table(study: Study, t: Translator, scoring: Scoring, ranking: Ranki
     note = t.sentences(
         t("The index puts the lowest score of all rows at 0 and the highest at 100."),
         t("Best and worst rank are over the other recipes tried."),
+        t("F1 to F{m} are the component scores that make up the composite score.", m=m) if "F1" in table else "",
     )
     return Tabular(
         "ranking_table", t("Scores and ranks"), frame, formats | {t("Index (0–100)"): ".1f"}, note, of_rows=True
@@ -214,8 +223,8 @@ def _movers(t: Translator, course: pd.DataFrame) -> str:
         return ""
     return t(
         "From {first} to {last}, {risers} rose most (+{up:,.0f}) and {fallers} fell most (−{down:,.0f}).",
-        first=course.columns[0],
-        last=course.columns[-1],
+        first=_period(t, course.columns[0]),
+        last=_period(t, course.columns[-1]),
         risers=called(t, gains.index[gains == gains.max()]),
         up=gains.max(),
         fallers=called(t, gains.index[gains == gains.min()]),

@@ -12,13 +12,14 @@ from pca_studio.charts import DIVERGING, plain
 from pca_studio.charts.listed import list_height, list_layout
 from pca_studio.charts.plane import arrows
 from pca_studio.charts.rows import drawn_rows, row_labels, row_traces, sampling_note
-from pca_studio.controls import Choice, Control, Controls
+from pca_studio.controls import Choice, Controls
 from pca_studio.exports.labels import wrapped
 from pca_studio.locale import Message, Translator
+from pca_studio.methods import prepared_values
 from pca_studio.notices import InputError, Notice
 from pca_studio.recipe import integer
 from pca_studio.sections import common
-from pca_studio.sections.meaning import MOST_DESCRIBED, name_control
+from pca_studio.sections.meaning import MOST_DESCRIBED, interpretation, name_control
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
@@ -39,8 +40,14 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     except InputError as error:  # the other method may succeed
         yield from (error.notice, Controls([method]))
         return
-    yield Paragraph(_finding(study, t, rotated), "finding")
-    yield Controls([method, *_name_controls(study, t)])
+    keys = [name_key(rotated.method, study.m, k) for k in range(min(study.m, MOST_DESCRIBED))]
+    names = [study[ROTATED_NAMES].get(key, "") for key in keys]
+    finding, rest = interpretation(t, "RC", rotated.loadings, names)
+    yield Paragraph(t.sentences(_kept(study, t, rotated), finding), "finding")
+    fields = [name_control(t, (ROTATED_NAMES.key, key), f"RC{k + 1}", names[k]) for k, key in enumerate(keys)]
+    yield Controls([method, *fields])
+    if rest:
+        yield Paragraph(rest)
     yield _loading_map(study, t, rotated)
     yield from _loading_tables(study, t, rotated)
     axes = _axes(study)
@@ -56,25 +63,13 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     yield from _score_tables(study, t, rotated)
 
 
-def _finding(study: Study, t: Translator, rotated: Rotated) -> str:
-    kept = t(
+def _kept(study: Study, t: Translator, rotated: Rotated) -> str:
+    return t(
         "Rotated by {method}, the {m} components still keep {share:.1%} of the variation.",
         method=METHOD_NAMES[rotated.method],
         m=study.m,
         share=study.model.cumulative[study.m - 1],
     )
-    leading = rotated.loadings.iloc[:, :3].items()
-    return t.sentences(
-        kept, *(common.describe_component(str(name), column.to_numpy(), column.index, t, 3) for name, column in leading)
-    )
-
-
-def _name_controls(study: Study, t: Translator) -> list[Control]:
-    keys = [name_key(study[ROTATION], study.m, k) for k in range(min(study.m, MOST_DESCRIBED))]
-    return [
-        name_control(t, (ROTATED_NAMES.key, key), f"RC{k + 1}", study[ROTATED_NAMES].get(key, ""))
-        for k, key in enumerate(keys)
-    ]
 
 
 def _axes(study: Study) -> list[int]:
@@ -103,7 +98,7 @@ def _loading_map(study: Study, t: Translator, rotated: Rotated) -> Figure:
         "hovertext": [[f"<b>{plain(row)}</b><br>{plain(column)}" for column in drawn.columns] for row in drawn.index],
         "hovertemplate": "%{hovertext}: %{z:.3~g}<extra></extra>",
     }
-    layout = list_layout(drawn.index.tolist(), "", ems=17)
+    layout = list_layout(drawn.index.tolist(), "")
     ticks = range(study.m)[:: -(-study.m // 12)]
     names = ["<br>".join(map(plain, wrapped(drawn.columns[k], 5, 2))) if study.m <= 6 else f"RC{k + 1}" for k in ticks]
     layout["xaxis"] |= {
@@ -126,7 +121,7 @@ def _loading_map(study: Study, t: Translator, rotated: Rotated) -> Figure:
         caption,
         [trace],
         layout,
-        height=max(280, list_height(len(drawn))),
+        height=max(280, list_height(drawn.index.tolist())),
     )
 
 
@@ -194,7 +189,7 @@ def _plots(study: Study, t: Translator, rotated: Rotated, axes: list[int]) -> It
 
 def _score_tables(study: Study, t: Translator, rotated: Rotated) -> Iterator[Tabular]:
     size: Size = "half" if study.m <= 4 else "full"
-    note = t("A rotated score is the sum of these coefficients times the row’s scaled values.")
+    note = t("A rotated score is the sum of these coefficients times {values}.", values=prepared_values(study))
     coefficients = rotated.coefficients.rename_axis(t("Variable"))
     yield Tabular("rotated_coefficients", t("Rotated score coefficients"), coefficients, note=note, size=size)
     if study.fit.observed:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from pca_core.arrays import Indices
 from pca_core.sensitivity import Variant
 from pca_studio.analyses.ranking import Ranking, Sensitivity, scoring_of
 from pca_studio.analyses.rotation import METHOD_NAMES
@@ -36,9 +37,20 @@ def explain(study: Study, t: Translator, ranking: Ranking, moves: Sensitivity) -
         t("Each recipe changes one choice. Moves are in places, against the ranks above."), _limits(study, t, moves)
     )
     yield Tabular("rank_sensitivity", t("Agreement with other recipes"), frame, formats, note)
-    each = {t("Rank"): ranking.ranks} | {_described(study, t, variant): ranks for variant, ranks in moves.ranks.items()}
-    frame = pd.DataFrame(each, study.fit.rows.names).iloc[ranking.order].rename_axis(study.table.label or t("Row"))
-    yield Tabular("ranks_by_recipe", t("Each row’s rank under other recipes"), frame, ",d", of_rows=True)
+    with_all = {_described(study, t, one): ranks for one, ranks in moves.ranks.items() if one.without is None}
+    without = {f"X{one.without + 1}": ranks for one, ranks in moves.ranks.items() if one.without is not None}
+    if with_all:
+        frame = _beside_the_rank(study, t, ranking, with_all)
+        yield Tabular("ranks_by_recipe", t("Each row’s rank under other recipes"), frame, ",d", of_rows=True)
+    if without:
+        frame = _beside_the_rank(study, t, ranking, without)
+        note = t("Each column is headed by the indicator left out, numbered as in the table of their weights.")
+        yield Tabular("ranks_without", t("Each row’s rank without one indicator"), frame, ",d", note, of_rows=True)
+
+
+def _beside_the_rank(study: Study, t: Translator, ranking: Ranking, others: dict[str, Indices]) -> pd.DataFrame:
+    frame = pd.DataFrame({t("Rank"): ranking.ranks} | others, study.fit.rows.names)
+    return frame.iloc[ranking.order].rename_axis(study.table.label or t("Row"))
 
 
 def _described(study: Study, t: Translator, variant: Variant) -> str:

@@ -111,7 +111,7 @@ def test_each_variant_equals_a_full_refit(shape, rotation, scaling):
     x, directions = table(rng, *shape), rng.choice([-1.0, 1.0], shape[1])
     model = fit(x, scaling)
     others = variants(model, Variant(3, rotation), np.ones(shape[1]))
-    found = dict(ranks_under(others, model, model.prepare(x), directions))
+    found = dict(ranks_under(others, model, x, directions))
     assert list(found) == others
     for variant, actual in found.items():
         kept = np.arange(shape[1]) != variant.without

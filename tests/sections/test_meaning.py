@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 
 import pca_studio as ps
+from pca_studio.charts import plain
 from pca_studio.controls import Text
 from pca_studio.sections import meaning, ranking, rotation
-from tests import reference
+from tests import reference, yearbook
 from tests.sections.answers import Answer
 
 
@@ -21,13 +22,23 @@ def named(study, module, name):
 
 def test_components_are_described_by_their_variables_and_rows(study):
     answer = Answer(meaning, study)
-    assert answer.text.startswith("PC1 rises mainly with Assault, Rape, Murder. PC2 rises mainly with UrbanPop.")
+    assert answer.text.startswith("PC1 loads most on Assault, Rape, Murder. PC2 loads most on UrbanPop.")
     assert answer.tables["component_ends"].loc["PC1", "Highest scores"] == "Florida, Nevada, California"
+
+
+def test_many_positive_loadings_hide_no_strong_negative_one_and_long_names_stay_whole():
+    answer = Answer(meaning, ps.analyze(yearbook.indicators(), component_names={"1": "发展水平"}), "zh")
+    first, _, third = answer.blocks[0].text.split("。")[:3]
+    assert first.endswith("在城镇登记失业率（%）上的负载荷较大，据此命名为“发展水平”") and third.startswith("PC3")
+    assert set(answer.figures["meaning_1"].layout["yaxis"]["ticktext"]) == set(map(plain, yearbook.INDICATORS))
+    longer = yearbook.indicators().add_prefix("按常住人口计算的")
+    ticks = Answer(meaning, ps.analyze(longer)).figures["meaning_1"].layout["yaxis"]["ticktext"]
+    assert {tick.replace("<br>", "") for tick in ticks} == set(map(plain, longer))
 
 
 def test_the_description_follows_a_flip(study):
     answer = Answer(meaning, study.changed(flips={"1": True}))
-    assert answer.text.startswith("PC1 falls mainly with Assault")
+    assert answer.text.startswith("PC1 loads most, negatively, on Assault")
     assert answer.tables["component_ends"].loc["PC1", "Lowest scores"] == "Florida, Nevada, California"
 
 

@@ -1,8 +1,11 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import pca_studio as ps
+from pca_studio.analyses.ranking import sensitivity_of
 from pca_studio.blocks import Symbol
 from pca_studio.exports.plot import Canvas, draw
 from pca_studio.locale import Translator
@@ -61,10 +64,11 @@ def test_nothing_arbitrary_changes_a_rank(study, basis):
         )
 
 
-def test_an_unknown_indicator_is_refused_in_python_and_passed_over_in_the_page(study):
+def test_an_unknown_indicator_is_refused_with_a_way_out(study):
     with pytest.raises(ps.InputError, match="Murdr"):
         ps.rank(study, ["Murdr"])
-    assert Answer(ranking, study.changed(lower_is_better=["gone"])).text == Answer(ranking, study).text
+    (fix,) = Answer(ranking, study.changed(lower_is_better=["gone", "Rape"])).notices["unknown_variables"].fixes
+    assert fix.patch == {"lower_is_better": ["Rape"]}
 
 
 def test_the_finding_and_the_bars_follow_the_ranks(study):
@@ -98,7 +102,7 @@ def test_an_indicator_that_counts_backwards_is_flagged(study):
     assert "negative_weights" not in Answer(ranking, study).notices
     marked = study.changed(lower_is_better=["Murder"], rank_basis="first")
     answer = Answer(ranking, marked)
-    assert "lowers the score on: Murder." in str(answer.notices["negative_weights"])
+    assert "lowers the score on Murder." in str(answer.notices["negative_weights"])
     assert answer.tables["indicator_weights"]["Doing better"].str.startswith("lowers").tolist() == [
         True,
         False,
@@ -107,6 +111,15 @@ def test_an_indicator_that_counts_backwards_is_flagged(study):
     ]
     for fix in answer.notices["negative_weights"].fixes:
         assert "negative_weights" not in Answer(ranking, marked.changed(**fix.patch)).notices
+
+
+def test_ranking_never_copies_the_table():
+    study = ps.analyze(noise(40_000, 60), components=2)
+    tracemalloc.start()
+    sensitivity_of(study)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 0.75 * study.fit.rows.x.nbytes
 
 
 def test_the_range_spans_exactly_the_refitted_recipes(study):
@@ -121,7 +134,8 @@ def test_the_range_spans_exactly_the_refitted_recipes(study):
     np.testing.assert_allclose(
         answer.tables["rank_sensitivity"]["Rank correlation"], ranks.corr("spearman").iloc[0, 1:]
     )
-    np.testing.assert_array_equal(answer.tables["ranks_by_recipe"].loc[data.index], ranks)
+    shown = answer.tables["ranks_by_recipe"].join(answer.tables["ranks_without"].iloc[:, 1:])
+    np.testing.assert_array_equal(shown.loc[data.index], ranks)
     assert "sensitivity, not a confidence interval" in answer.figures["rank_ranges"].caption
 
 
@@ -191,7 +205,9 @@ def test_every_section_answers_any_shape_and_escapes_names(module, shape, settin
     assert getattr(answer.blocks[0], "tone", None) == "finding" or answer.blocks[0] in answer.notices.values()
     for figure in answer.figures.values():
         plot = draw(figure, Canvas(600, figure.height))
-        assert "<i>" not in str([plot["layout"], [trace | {"customdata": None} for trace in plot["data"]]])
+        assert "<i>" not in str(
+            [plot["layout"] | {"meta": None}, [trace | {"customdata": None} for trace in plot["data"]]]
+        )
     if answer.tables and module.SECTION.methods:
         assert "{" not in module.SECTION.methods(study, Translator("zh"))
 

@@ -23,7 +23,7 @@ from pca_studio.jobs import Job
 from pca_studio.locale import Translator
 from pca_studio.report import Report
 from pca_studio.sections import section_named
-from tests import reference
+from tests import reference, yearbook
 
 HOSTILE = ["=1+1", "<b>x</b> & y", 'say "a\'b"', "bell\a\x00", "</script><script>alert(1)", "_x0041_", "@SUM(A1)"]
 
@@ -138,6 +138,37 @@ def test_html_holds_every_table_and_figure_and_refers_to_nothing_outside(report)
     assert not page.xpath("//button | //input | //select")
 
 
+def test_the_text_cites_every_table_and_figure_before_it_appears(report):
+    opened = docx.Document(word_file(report))
+    marks = opened.element.xpath("//w:bookmarkStart/@w:name | //w:instrText[contains(., 'REF')]/text()")
+    cited = [mark.split()[1] for mark in marks if "REF" in mark]
+    assert cited == [mark for mark in marks if "REF" not in mark]
+    assert len(set(cited)) == len(report.document.all(Tabular) + report.document.all(Figure))
+    assert all(marks.index(f" REF {name} \\h ") < marks.index(name) for name in cited)
+
+
+def test_html_keeps_the_slider_that_an_image_cannot_have(report):
+    page = lxml.html.fromstring(written(report.write_html).read())
+    plots = json.loads(page.get_element_by_id("plots").text)["plots"]
+    assert sum("sliders" in plot["layout"] for plot in plots) == 1
+    assert not any("sliders" in plot["layout"] for plot in report.plots().values())
+
+
+def test_the_opening_table_describes_the_values_as_read():
+    frame = reference.data("airquality")
+    table = contents.gather(ps.analyze(frame, transform="log"), Translator(), []).variables.frame
+    np.testing.assert_allclose(table.iloc[:, 1:], frame.describe().T[["count", "mean", "std", "min", "max"]])
+
+
+def test_a_panels_report_prints_its_whole_ranking_and_does_not_compare_the_years_as_groups():
+    study = ps.analyze(yearbook.panel(), rank_basis="varimax")
+    keys = contents.chosen(study)
+    assert keys == ["adequacy", "overview", "meaning", "rotation", "ranking"]
+    tables = map(cell_texts, docx.Document(word_file(Report(study, Translator(), keys))).tables)
+    (ranking,) = (table for table in tables if "Best rank" in table[0])
+    assert (len(ranking), ranking[0][:3]) == (1 + 4 * 31, ["地区", "年份", "Rank"])
+
+
 def test_the_rows_sheet_is_the_file_with_its_results(study, tmp_path):
     ps.save_report(study, tmp_path / "out.xlsx", sections=["patterns"])
     sheets = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None, index_col=0, engine="openpyxl")
@@ -223,17 +254,21 @@ def test_the_default_sections_follow_the_data_and_the_settings():
 
 def test_a_section_that_cannot_run_says_why():
     report = Report(ps.analyze(reference.path("harman"), n=145), Translator(), ["overview", "outliers"])
-    assert [chapter.title for chapter in report.document.chapters] == ["Data and methods", "Overview", "Not included"]
+    assert [chapter.title for chapter in report.document.chapters] == [
+        "Data and methods",
+        "Extraction of the components",
+        "Not included",
+    ]
     assert "needs the original rows" in report.contents.left_out[0]
     assert "Data and results" not in openpyxl.load_workbook(written(report.write_workbook)).sheetnames
 
 
 def test_word_without_the_images_extra_says_what_is_missing(study, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "kaleido", None)
-    with pytest.warns(UserWarning, match=r"figures \(4\) were left out.*pca-studio\[images\]"):
+    with pytest.warns(UserWarning, match=r"figures \(4\) were left out.*kaleido"):
         ps.save_report(study, tmp_path / "out.docx", sections=["overview"])
     opened = docx.Document(tmp_path / "out.docx")
-    assert (len(opened.inline_shapes), len(opened.tables)) == (0, 3)
+    assert (len(opened.inline_shapes), len(opened.tables)) == (0, 4)
     assert "pip install kaleido" in opened.paragraphs[-1].text
 
 
