@@ -15,7 +15,7 @@ from pca_studio.recipe import Recipe
 def dialog_html(plate: Plate, plan: Mapping[str, Any], recipe: Recipe, t: Translator) -> str:
     """`plan` is the plate as laid out. assets/figures.js fills the preview and renews what has `data-renewed`."""
     width, height = plate.size(recipe)
-    controls = [*figures.style_controls(recipe, t, width), *_wording(plate, recipe, t)]
+    controls = [*figures.style_controls(plate.styled(recipe), t, width), *_wording(plate, recipe, t)]
     limits = figures.SHORTEST_MM, figures.LONGEST_MM
     controls.insert(2, Number((figures.HEIGHTS.key, plate.key), t("Height (mm)"), height, *limits, "any"))
     across, down = (round(length / 25.4 * recipe[figures.DPI]) for length in (width, height))

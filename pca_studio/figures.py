@@ -1,7 +1,6 @@
 """How figures leave the product: the user's style, kept in the Recipe, and figures laid out in it."""
 
 import html
-import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -22,6 +21,8 @@ from pca_studio.study import Study
 
 PIXELS_PER_MM = PIXELS_PER_INCH / 25.4
 SHORTEST_MM, LONGEST_MM = 40, 350
+_WEBGL_SHARPNESS = 3  # 288 dpi, for the few figures with too many points for vectors
+_LEGEND_ENTRY_MM, _LEGEND_LINE_MM = 35, 5
 _MANY_LABELS = 35  # more need a taller figure
 FORMATS = ("png", "tiff", "svg", "pdf")
 
@@ -100,10 +101,12 @@ def natural_height(figure: Figure, width_mm: float, points: float) -> float:
     """A list of names needs its height however narrow it is; other figures keep their shape."""
     as_on_screen = figure.height * _font_size(points) / SCREEN_FONT_SIZE / PIXELS_PER_MM
     upright = figure.layout.get("yaxis", {})
-    lists_names = upright.get("type") == "category" or "ticktext" in upright
+    lists_names = upright.get("type") == "category" or "ticktext" in {*upright, *figure.layout.get("xaxis", {})}
     height = as_on_screen if lists_names else min(as_on_screen, width_mm * figure.height / 480)
     if len(figure.labels) > _MANY_LABELS:
         height = min(max(height, as_on_screen), 1.25 * height)
+    entries = sum(bool(trace.get("showlegend")) for trace in figure.traces)
+    height += _LEGEND_LINE_MM * max(0, entries / (width_mm // _LEGEND_ENTRY_MM or 1) - 2)
     return round(min(max(height, SHORTEST_MM), 220))
 
 
@@ -127,7 +130,7 @@ def laid_out(
     if "scene" in figure.layout:
         figure = flattened(figure, zoom.pop("scene", {}).get("camera", {}))
     canvas = Canvas(width, height, FONTS[recipe[FONT]], em, top, zoom, recipe[MOVED_LABELS].get(figure.key, {}))
-    styled = still(recoloured(figure, recipe[PALETTE]), em / SCREEN_FONT_SIZE, width)
+    styled = still(recoloured(figure, recipe[PALETTE]), em / SCREEN_FONT_SIZE, width, height - top)
     plot = draw(styled, canvas, selected)
     if recipe[PALETTE] == "grey":
         plot["layout"] = without_tints(plot["layout"])
@@ -137,7 +140,7 @@ def laid_out(
         font = {"size": 1.15 * em, "weight": "bold"}
         place |= {"y": 1 - 1.5 * em / height, "yanchor": "bottom"}  # of the first line
         plot["layout"]["title"] = {"text": "<br>".join(lines), "font": font, **place}
-    return plot | {"config": {"plotGlPixelRatio": min(4, math.ceil(recipe[DPI] / PIXELS_PER_INCH))}}
+    return plot | {"config": {"plotGlPixelRatio": _WEBGL_SHARPNESS}}
 
 
 def without_traces(figure: Figure, hidden: Collection[int]) -> Figure:

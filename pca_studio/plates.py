@@ -22,6 +22,7 @@ from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
 PANEL = "panel"
+_POINTS_IN_A_SLIDES_PANEL = 11
 _NARROWEST_PANEL_MM = 120  # below this a preset is too narrow for two figures side by side
 
 
@@ -31,6 +32,11 @@ class Plate:
     title: str
     caption: str
     figures: Sequence[Figure]
+
+    def styled(self, recipe: Recipe) -> Recipe:
+        """Four figures on one slide need smaller text than one does."""
+        crowded = self.key == PANEL and recipe[figures.SIZE] == "slide" and not recipe[figures.POINTS]
+        return recipe.patched({figures.POINTS.key: _POINTS_IN_A_SLIDES_PANEL}) if crowded else recipe
 
     def size(self, recipe: Recipe) -> tuple[float, float]:
         """In millimetres."""
@@ -47,6 +53,7 @@ class Plate:
 
     def laid_out(self, recipe: Recipe, views: Mapping[str, Any], selected: Collection[str] = ()) -> dict[str, Any]:
         """For assets/figures.js, in CSS pixels. `views` holds what the user did to the figures on the page."""
+        recipe = self.styled(recipe)
         width, height = self.size(recipe)
         across, rows = (2, self._rows(recipe, width)) if self.key == PANEL else (1, [height])
         rows = [row * height / sum(rows) for row in rows]

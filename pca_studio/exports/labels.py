@@ -47,7 +47,7 @@ def wrapped(text: str, ems: float = 13, most_lines: int = 2) -> list[str]:
     """Lines of about equal width, broken between words where there are any; what does not fit ends in "…"."""
     text = text[:200].strip()
     count = min(most_lines, int(text_width(text, 1) // ems) + 1)
-    lines = []
+    lines: list[str] = []
     for remaining in range(count, 0, -1):
         widths = np.cumsum([_ems(character) for character in text])
         if remaining == 1 or len(text) < 2:

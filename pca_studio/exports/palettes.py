@@ -86,8 +86,8 @@ def _parsed(colour: str) -> tuple[tuple[int, ...], float]:
     if colour.startswith("rgba"):  # Pillow wants a whole number for the opacity, CSS a fraction
         *rgb, alpha = map(float, re.findall(r"[\d.]+", colour))
         return tuple(map(round, rgb)), alpha
-    *rgb, alpha = ImageColor.getrgb(colour) + (255,) * (not re.fullmatch("#.{8}", colour))
-    return tuple(map(round, rgb)), round(alpha / 255, 3)
+    channels = (*ImageColor.getrgb(colour), 255)
+    return channels[:3], round(channels[3] / 255, 3)
 
 
 def _group(colour: Any) -> int | None:

@@ -39,7 +39,7 @@ def place(points: Floats, sizes: Floats, outward: Floats, moved: Floats, scene: 
     Earlier labels have priority. An arrow's label prefers its unit vector in `outward`, zero for others, and is never
     left out. `moved` holds the offsets that the user chose, NaN for the rest.
     """
-    half, is_arrow, pinned = sizes / 2, outward.any(axis=1), ~np.isnan(moved[:, 0])
+    half, is_arrow, pinned = sizes / 2, np.hypot(*outward.T) > 0, ~np.isnan(moved[:, 0])
     gaps = scene.radius + scene.text_height * np.where(is_arrow[:, None], _ARROW_GAPS, _GAPS)
     around = (half[:, None] * _EDGE)[:, None] + gaps[:, :, None, None] * _DIRECTIONS
     offsets = np.concatenate([around.reshape(len(points), -1, 2), np.nan_to_num(moved)[:, None]], axis=1)
@@ -58,7 +58,7 @@ def place(points: Floats, sizes: Floats, outward: Floats, moved: Floats, scene: 
 
 def _costs(points: Floats, centres: Floats, half: Floats, outward: Floats, scene: Scene) -> tuple[Floats, np.ndarray]:
     """What each spot costs whatever the other labels do, and whether a label there needs a leader line."""
-    is_arrow, radius, em = outward.any(axis=1)[:, None], scene.radius, scene.text_height
+    is_arrow, radius, em = np.hypot(*outward.T)[:, None] > 0, scene.radius, scene.text_height
     (x, y), (wide, high) = np.moveaxis(centres, 2, 0), half.T[:, :, None]
     dx, dy = x - points[:, :1], y - points[:, 1:]
     beside, above = np.maximum(np.abs(dx) - wide, 0), np.maximum(np.abs(dy) - high, 0)
@@ -165,7 +165,7 @@ class _Search:
         self._costs = self._plain_costs.astype(np.float32)
         while len(clashing := self._clashing()) and not self._kept[clashing].all():
             self._move(clashing[~self._kept[clashing]][-1], -1)
-        for label in np.flatnonzero(self.spot < 0):
+        for label in np.flatnonzero(self.spot < 0).tolist():
             if self._is_free(label, best := self._best(label)):
                 self._move(label, best)
 

@@ -115,9 +115,12 @@ def _legend_height(figure: Figure, layout: Mapping[str, Any], canvas: Canvas) ->
     size = canvas.font_size * _SMALL_SIZE
     widths = [text_width(html.unescape(trace.get("name", "")), size) + 45 for trace in listed]
     room = canvas.width - layout["margin"]["l"] - layout["margin"]["r"]
+    title = layout["legend"].get("title", {})
+    above = title.get("side") == "top"
+    room -= 0 if above else text_width(html.unescape(title.get("text", "")), 1.2 * size)
     # Plotly sets entries that need several lines in columns as wide as the widest.
     lines = 1 if sum(widths) <= room else math.ceil(len(widths) / max(1, room // max(widths)))
-    return min(lines * max(19, LINE_HEIGHT * size + 3), canvas.height * 0.6)
+    return min((lines + above) * max(19, LINE_HEIGHT * size + 3), canvas.height * 0.6)
 
 
 def _fitted(figure: Figure, layout: dict[str, Any], canvas: Canvas) -> dict[str, Any]:

@@ -43,7 +43,9 @@ def flattened(figure: Figure, camera: Mapping[str, Any]) -> Figure:
     span = 1.1 * np.where(np.ptp(everything, axis=0) > 0, np.ptp(everything, axis=0), 1)
     walls = np.where(view.eye < 0, 0.5, -0.5)  # the three far sides
 
-    grid, edges, words = [], [], []
+    grid: list[Floats] = []
+    edges: list[Floats] = []
+    words: list[dict[str, Any]] = []
     for axis, name in enumerate("xyz"):
         ticks = _ticks(middle[axis] - span[axis] / 2, middle[axis] + span[axis] / 2)
         places = (ticks - middle[axis]) / span[axis]
@@ -56,7 +58,7 @@ def flattened(figure: Figure, camera: Mapping[str, Any]) -> Figure:
         x, y = view((cloud - middle) / span).T
         marker = {"size": trace["marker"]["size"] * _MARKER_GROWTH}
         traces.append(merged(trace, {"type": "scatter", "x": x, "y": y, "z": None, "marker": marker}))
-    margin = {"l": 34, "r": 34, "b": 30}
+    margin = {"l": 30, "r": 30, "b": 22}
     layout = {"scene": None, "xaxis": {"visible": False}, "yaxis": {"visible": False}, "margin": margin}
     return replace(
         figure, traces=traces, layout=merged(figure.layout, layout | {"annotations": words}), equal_axes=True

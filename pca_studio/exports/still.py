@@ -15,6 +15,7 @@ from pca_studio.recipe import merged
 
 MOST_VECTOR_POINTS = 25_000
 _TICK_SIZE = 11  # on the page, in pixels
+_SMALLEST_TICK = 8.5
 _MARKER_SHARE = 0.85  # on the page, markers are also targets for the pointer
 _INTERACTIVE = {"sliders": None, "updatemenus": None, "dragmode": None}
 # Plotly's lengths in pixels: under any parent, and under the parents named.
@@ -22,11 +23,16 @@ _LENGTHS = {"arrowwidth", "standoff", "thickness", "ticklen", "xshift", "yshift"
 _LENGTHS_UNDER = {"font": {"size"}, "marker": {"size"}, "line": {"width"}, "margin": set("lrtb")}
 
 
-def still(figure: Figure, magnification: float, width: float) -> Figure:
-    """`width` is the image's, in pixels."""
+def still(figure: Figure, magnification: float, width: float, height: float) -> Figure:
+    """`width` and `height` are the image's, in pixels."""
     traces = [_explained(trace) for trace in figure.traces]
     layout = merged(figure.layout, _INTERACTIVE)
     layout = merged(layout, _readable_names(figure, width / magnification))
+    layout = merged(layout, listed := _readable_list(figure, height / magnification))
+    if font := listed.get("yaxis", {}).get("tickfont"):  # the numbers beside the bars have no more room than the names
+        traces = [merged(trace, {"textfont": font}) if trace.get("type") == "bar" else trace for trace in traces]
+    if "title" in layout.get("legend", {}):  # beside the entries, Plotly lets it push them out of the image
+        layout = merged(layout, {"legend": {"title": {"side": "top", "font": {"size": _TICK_SIZE}}}})
     if "sliders" in figure.layout or "updatemenus" in figure.layout:
         layout.pop("margin", None)  # it was their room
     # On the page a neighbouring figure's legend may serve; an image stands alone.
@@ -52,12 +58,26 @@ def _readable_names(figure: Figure, width: float) -> dict[str, Any]:
             start, end = axis.get("domain", (0, 1))
             room = max(length, 40) * (end - start) / len(texts)
             if _widest(texts) > room - 3:
-                step = math.ceil(1.15 * _TICK_SIZE / room)
+                step = math.ceil(1.1 * _SMALLEST_TICK / room)
                 if room < 2.6 * _TICK_SIZE:  # too little for two lines
                     texts = [_on_one_line(text) for text in texts]
                 slant = -45 if room >= 1.9 * _TICK_SIZE and not any("<br>" in text for text in texts) else -90
                 patch[name] = {"tickvals": axis["tickvals"][::step], "ticktext": texts[::step], "tickangle": slant}
+                patch[name]["tickfont"] = {"size": min(_TICK_SIZE, step * room / 1.1)}
     return patch
+
+
+def _readable_list(figure: Figure, height: float) -> dict[str, Any]:
+    """Names down the side shrink to fit a low figure. None is left out, since each names a bar."""
+    texts = figure.layout.get("yaxis", {}).get("ticktext", ())
+    if not len(texts):
+        return {}
+    under = _widest(figure.layout.get("xaxis", {}).get("ticktext", ()))
+    room = max(height - 60 - 0.7 * under, 30) / len(texts)
+    if room < 2.3 * _TICK_SIZE:
+        texts = [_on_one_line(text) for text in texts]
+    patch: dict[str, Any] = {"ticktext": texts}
+    return {"yaxis": patch | ({"tickfont": {"size": room / 1.1}} if room < 1.1 * _TICK_SIZE else {})}
 
 
 def _widest(texts: Sequence[str]) -> float:

@@ -141,8 +141,16 @@ def test_the_zoom_is_kept(dashboard):
     mouse.down()
     mouse.move(box["x"] + box["width"] - 5, box["y"] + 0.4 * box["height"], steps=4)
     mouse.up()
-    names = texts(dashboard.settle().download("[data-command=saveSVG][data-argument=scores]").path().read_bytes())
+    style(dashboard.settle(), "scores").get_by_label("Palette").select_option('"grey"')  # this redraws the page
+    names = texts(saved(dashboard.settle(), "svg"))
     assert "California" in names and "Vermont" not in names and "Mississippi" not in names
+
+
+def test_a_group_that_is_switched_off_stays_out(dashboard):
+    dashboard.example("iris").page.locator("[data-figure=scores] .legendtoggle").first.click()
+    dashboard.page.wait_for_function("document.querySelector('[data-figure=scores] .js-plotly-plot').data[0].visible")
+    svg = dashboard.download("[data-command=saveSVG][data-argument=scores]").path().read_bytes()
+    assert "setosa" not in texts(svg) and svg.count(b'class="point ') == 100
 
 
 def test_points_drawn_with_webgl_become_vectors(dashboard, tmp_path):

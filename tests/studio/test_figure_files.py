@@ -17,7 +17,8 @@ def svg(inside):
 def test_only_drawing_is_kept_of_a_posted_svg(tmp_path):
     Image.new("RGB", (2, 2)).save(tmp_path / "private.png")
     drawn = svg(
-        f'<script>1</script><foreignObject/><style>*{{}}</style><image width="9" height="9" href="{tmp_path}/private.png"/>'
+        "<script>1</script><foreignObject/><style>*{}</style>"
+        f'<image width="9" height="9" href="{tmp_path}/private.png"/>'
         '<rect width="5" height="5" onclick="1" style="fill: url(private.svg#a)" clip-path="url(#own)"/>'
     )
     cleaned = vectors.to_svg(drawn).decode()
