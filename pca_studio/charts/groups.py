@@ -18,7 +18,7 @@ from pca_studio.charts import GREY, INK, PRIMARY, colour, plain
 from pca_studio.charts.plane import on_plane, score_plot
 from pca_studio.charts.rows import MOST_LEVELS
 from pca_studio.exports.labels import wrapped
-from pca_studio.exports.style import PALETTE, SYMBOLS
+from pca_studio.exports.style import PALETTE
 from pca_studio.locale import Translator
 from pca_studio.recipe import merged
 from pca_studio.study import Study
@@ -28,7 +28,8 @@ OUTLINE: recipe.Setting[Any] = recipe.choice("group_outline", "points", "mean", 
 SHAPE = recipe.text("group_shape")
 ELLIPSE_LEVEL = recipe.number("ellipse_level", 0.95, 0.5, 0.999)
 Trace = dict[str, Any]
-_NO_LEVEL = "hourglass"
+# Plotly's numbers for circle, square, triangles, pentagon, star and hourglass. Greyscale swaps only named shapes.
+_SHAPES, _NO_LEVEL, _HOLLOW = (0, 1, 5, 6, 13, 17), 25, 100
 _HEIGHT = 440
 _MOST_ANNOTATIONS = 12
 _BAR_COLOURS = (colour(5), GREY)  # unlike the first groups in the plot beside them
@@ -38,7 +39,7 @@ def shape_keys(study: Study, by: str, t: Translator) -> list[str]:
     """The other categories that shapes can tell apart. With more groups than colours, the shapes are taken."""
     counts = {key: len(columns.category(study, key, t).categories) for key in columns.category_titles(study, t)}
     free = counts[by] <= len(PALETTE)
-    return [key for key, count in counts.items() if free and key != by and 1 < count <= len(SYMBOLS)]
+    return [key for key, count in counts.items() if free and key != by and 1 < count <= len(_SHAPES)]
 
 
 def group_plot(study: Study, by: str, t: Translator) -> Figure:
@@ -125,19 +126,23 @@ def association_plot(table: pd.DataFrame, titles: Mapping[str, str], t: Translat
 
 
 def _shaped(study: Study, dots: list[Trace], levels: pd.Categorical, title: str) -> tuple[list[Trace], list[Trace]]:
-    """`dots` with a shape for each level, and the legend's entries for those shapes."""
-    rows, symbols = study.fit.rows, np.array([*SYMBOLS[: len(levels.categories)], _NO_LEVEL], object)
-    shaped = []
+    """`dots` with a shape for each level, and a legend that shows colours and shapes apart."""
+
+    def entry(name: str, fill: str, shape: int) -> Trace:
+        marker = {"symbol": str(shape), "size": 8, "color": fill}
+        return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": name, "marker": marker}
+
+    rows, shapes = study.fit.rows, np.array([*_SHAPES[: len(levels.categories)], _NO_LEVEL])
+    shaped, legend = [], []
     for trace in dots:
-        at = positions(rows.names, trace["customdata"]) if trace["meta"] == "rows" else np.empty(0, np.intp)
-        shapes = symbols[levels.codes[at]] + np.where(rows.gaps[at] > 0, "-open", "").astype(object)
-        shaped.append(merged(trace, {"marker": {"symbol": shapes.tolist()}}) if len(at) else trace)
-    entry = {"type": "scatter", "mode": "markers", "x": [np.nan], "y": [np.nan], "showlegend": True}
+        if trace["meta"] == "rows" and len(at := positions(rows.names, trace["customdata"])):
+            symbols = shapes[levels.codes[at]] + _HOLLOW * (rows.gaps[at] > 0)
+            linked = {"legendgroup": trace.get("legendgroup", "")}
+            legend.append(entry(trace["name"], trace["marker"]["color"], _SHAPES[0]) | linked)
+            trace = merged(trace, {"marker": {"symbol": symbols.astype(str).tolist()}, "showlegend": False})
+        shaped.append(trace)
     names = [plain(wrapped(f"{title}: {level}", 16, 1)[0]) for level in levels.categories]
-    return shaped, [
-        entry | {"name": name, "marker": {"symbol": symbol, "size": 8, "color": INK}}
-        for name, symbol in zip(names, SYMBOLS, strict=False)
-    ]
+    return shaped, legend + [entry(name, INK, shape) for name, shape in zip(names, _SHAPES, strict=False)]
 
 
 def _cell(share: float, p_value: float) -> str:

@@ -6,6 +6,7 @@ This is where a user repairs an analysis that fails, so nothing here may depend 
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pca_core.columns import constant_columns
 from pca_studio import settings
 from pca_studio.analyses import sheet
 from pca_studio.analyses.spectra import stray_notices
@@ -106,7 +107,13 @@ def _advice(study: Study, t: Translator) -> str:
 def _rows(shown: sheet.Sheet, t: Translator) -> Iterator[Control]:
     study, table, roles = shown.study, shown.table, shown.roles
     column = study[settings.FILTER_COLUMN]
-    offered = {name: name for name, role in roles.items() if role != "variable" or name == column}
+    # A gene table may have thousands of columns that were set aside for holding one value.
+    candidates = [name for name, role in roles.items() if role != "variable"]
+    numeric = table.numbers[table.numbers.columns.intersection(candidates)]
+    constant = set(numeric.columns[constant_columns(numeric.to_numpy())])
+    offered = {name: name for name in candidates if name not in constant} | (
+        {column: column} if column in roles else {}
+    )
     if offered:
         options = {None: t("No filter")} | offered
         reset = {settings.FILTER_VALUES.key: None}

@@ -84,7 +84,12 @@ def _controls(study: Study, by: str | None, titles: Mapping[str, str], t: Transl
     if study[OUTLINE] in ("points", "mean"):
         levels = sorted({0.68, 0.9, 0.95, 0.99, study[ELLIPSE_LEVEL]})
         controls.append(common.choice(study, ELLIPSE_LEVEL, t("Level"), {v: f"{v * 100:g}%" for v in levels}))
-    return [*controls, *common.axis_controls(study, t)]
+    labels = {"auto": t("Automatic"), "all": t("As many as fit"), "none": t("None")}
+    return [
+        *controls,
+        *common.axis_controls(study, t),
+        common.choice(study, settings.ROW_LABELS, t("Row labels"), labels),
+    ]
 
 
 def _better_axes(study: Study, found: GroupComparison, title: str, t: Translator) -> Button | None:

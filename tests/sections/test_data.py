@@ -9,8 +9,10 @@ from pca_studio.blocks import DataGrid
 from pca_studio.controls import Button, Controls
 from pca_studio.locale import Translator
 from pca_studio.notices import Notice
+from pca_studio.sections import data
 from pca_studio.sections.data import SECTION
-from tests import reference
+from tests import genes, reference
+from tests.sections.answers import Answer
 
 T = Translator()
 
@@ -115,3 +117,10 @@ def test_summaries_agree_with_pandas(air):
     assert (found.mean, found.deviation) == pytest.approx((column.mean(), column.std()))
     assert list(found.bars) == np.histogram(column.dropna(), len(found.bars))[0].tolist()
     assert levels(air.table, "Ozone")[:7] == ["1", "4", "6", "7", "8", "9", "10"]
+
+
+def test_columns_that_hold_one_value_are_not_offered_as_filters():
+    study = ps.analyze(genes.counts(300).T.join(genes.sample_sheet()))
+    (menu,) = (item for item in Answer(data, study).controls if getattr(item, "target", "") == "filter_column")
+    assert not [name for name in menu.options if str(name).startswith("ENSG")]
+    assert {"treatment", "batch"} <= set(menu.options)

@@ -104,6 +104,7 @@ def test_odd_tables_give_a_finding_and_blocks_that_render(section, case):
         assert min(table.all().shape) <= 500
     for figure in answer.figures.values():
         plot = draw(figure, Canvas(600, 400))
+        plot["layout"].pop("meta", None)  # names the labels for dragging, and is never drawn
         assert "<b>a<" not in repr(plot)
         assert "<i>" not in repr(plot)
         if case == "three rows":
