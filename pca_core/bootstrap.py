@@ -27,6 +27,7 @@ LEVEL = 0.95
 _BUNDLES = 500
 _MOST_BUNDLED_COLUMNS = 200
 _BATCH_CELLS = 1 << 20
+_SINGLE_PRECISION_FROM = 10**7  # multiplications in a draw
 
 # Each takes a count of draws, and gives their eigenvalues (draws x m) and loadings (draws x p x m).
 Resampler = Callable[[np.random.Generator, int], tuple[Floats, Floats]]
@@ -96,8 +97,11 @@ def _in_bundles(n: int, p: int) -> bool:
 
 
 def _of_rows(model: Model, x: Floats, weights: Floats, m: int) -> Resampler:
-    prepared = model.prepare(x)
-    n, p = prepared.shape
+    n, p = x.shape
+    # An interval needs three digits. Single precision halves the work, and has them if the eigenvalues are alike.
+    first, last = model.eigenvalues[[0, m - 1]]
+    single = cost(n, p) > _SINGLE_PRECISION_FROM and last > 1e-3 * first and 1e-12 < first < 1e12
+    prepared = model.prepare(x).astype(np.float32 if single else float, copy=False)
 
     def resample(rng: np.random.Generator, count: int) -> tuple[Floats, Floats]:
         shares = _counts(rng, count, n) * weights
@@ -105,16 +109,16 @@ def _of_rows(model: Model, x: Floats, weights: Floats, m: int) -> Resampler:
         # About a third of the rows are not drawn: leaving them out saves more than half of the work.
         kept = max(m, int(np.count_nonzero(shares, axis=1).max()))
         order = np.argsort(shares == 0, axis=1, kind="stable")[:, :kept]
-        rows, shares = prepared[order], np.take_along_axis(shares, order, axis=1)
+        rows, shares = prepared[order], np.take_along_axis(shares, order, axis=1).astype(prepared.dtype)
         if model.scaling != "none":
             rows -= shares[:, None] @ rows
         rows *= np.sqrt(shares * model.n / (model.n - 1))[..., None]
         if p <= kept:
-            return _decomposed(model, rows.mT @ rows, m)
+            return _decomposed(model, (rows.mT @ rows).astype(float), m)
         if POWERS[model.scaling]:
-            rows *= _rescaling(model, np.einsum("dnp,dnp->dp", rows, rows))[:, None]
+            rows *= _rescaling(model, np.einsum("dnp,dnp->dp", rows, rows)).astype(rows.dtype)[:, None]
         values, left = _leading(rows @ rows.mT, m)
-        return values, (left.mT @ rows).mT
+        return values.astype(float), (left.mT @ rows).astype(float).mT
 
     return resample
 
@@ -155,7 +159,7 @@ def _decomposed(model: Model, covariances: Floats, m: int) -> tuple[Floats, Floa
 
 def _rescaling(model: Model, variances: Floats) -> Floats:
     """What turns prepared columns into a draw's own prepared columns; 0 for one that is constant in the draw."""
-    varies = variances > model.variances * 1e-12
+    varies = variances > model.variances * 1e-11
     return np.divide(model.variances, variances, out=np.zeros(variances.shape), where=varies) ** POWERS[model.scaling]
 
 

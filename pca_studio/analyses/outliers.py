@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from pca_core import fragility
 from pca_core import outliers as core
 from pca_core.arrays import Floats
 from pca_studio import recipe
@@ -16,6 +17,7 @@ from pca_studio.study import Data, Study, side_table
 from pca_studio.subset import positions
 
 LEVEL = recipe.number("outlier_level", 0.95, 0.5, 0.999999)
+_MOST_SEARCHED, _LEAST_OWN_SHARE = 10, 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,20 @@ def beyond_chance(study: Study, found: Outliers) -> pd.Index:
     rows = found.rows
     clear = (rows["t2"] > (strict.t2_training or np.inf)) | (rows["q"] > (strict.q or np.inf))
     return rows["excess"][clear & (rows["excess"] > 1)].sort_values(ascending=False, kind="stable").index
+
+
+def own_components(study: Study) -> list[fragility.Reliance]:
+    """Discarded components that are one row's alone. That row is unlike every other, yet Q may drown it."""
+    return [found for found in study.cached(_own_components) if found.component >= study.m]
+
+
+def _own_components(fit: Fit) -> list[fragility.Reliance]:
+    # Late components of a short table belong to single rows by necessity.
+    count = min(_MOST_SEARCHED, fit.model.rank, fit.model.n // 4)
+    if not count:
+        return []
+    shares = fragility.row_shares(fit.model.scores(fit.rows.x, count), fit.rows.weights)
+    return [one for one in fragility.reliances(shares) if len(one.rows) == 1 and one.share >= _LEAST_OWN_SHARE]
 
 
 def _distances(fit: Fit, m: int) -> core.Distances:

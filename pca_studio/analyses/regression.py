@@ -1,5 +1,6 @@
 """Principal component regression of one column on the study's other variables."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -11,17 +12,17 @@ import pca_core
 from pca_core import collinearity, outliers
 from pca_core.arrays import Floats, Indices, Mask
 from pca_core.crossvalidation import Validation, assign_folds, cross_validate
-from pca_core.errors import TooFewRows
 from pca_core.regression import Regression, fit_regression
 from pca_studio import recipe
-from pca_studio.analyses import columns
+from pca_studio.analyses.calibration import ROW_LABEL, group_codes, predictors_of, replicates, response
 from pca_studio.fit import Fit, named_errors
 from pca_studio.locale import Message, plural
 from pca_studio.notices import Fix, InputError, Notice
 from pca_studio.study import Data, Study, side_table
+from pca_studio.subset import take
 
-ROW_LABEL = "@label"  # as `groups`: rows that share a label
 FLAG_LEVEL = 0.95
+_MANY_FOLDS = 20_000
 
 _FOLD_COUNT = recipe.integer("folds", None, 2)
 TARGET = recipe.text("target")
@@ -29,7 +30,7 @@ COMPONENTS = recipe.integer("regression_components", None, 1)
 FOLDS = recipe.Setting[Any](
     "regression_folds", "auto", lambda value: value if value in ("auto", "loo") else _FOLD_COUNT.parse(value)
 )
-GROUPS = recipe.text("regression_groups")  # "" is none; unset is the row label if it repeats
+GROUPS = recipe.text("regression_groups")  # "" is none; unset keeps what look like replicates together
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +45,25 @@ class LeastSquares:
 
 @dataclass(frozen=True, eq=False)
 class RegressionResult:
-    """`m` is the number of components in use, and `predictors` the PCA without the target."""
+    """`predictors` is the PCA without the target. Nothing is cross-validated until a result needs it."""
 
     predictors: Study
     target: str
-    m: int
     regression: Regression
-    validation: Validation
     unanswered: Indices  # positions in the Table of rows that have no response
     notices: tuple[Notice, ...]
+    most: int  # components that can be cross-validated
+    _folds: tuple[int | None, str | None]
+    _components: int | None
+
+    @property
+    def validation(self) -> Validation:
+        return self.predictors.cached(_validation, self.target, *self._folds, self.most)
+
+    @property
+    def m(self) -> int:
+        """The number of components in use."""
+        return self._components or max(self.validation.suggested, 1)
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -95,7 +106,7 @@ class RegressionResult:
     @property
     def fitted(self) -> pd.DataFrame:
         """For each calibration row: observed, fitted, residual and cross_validated."""
-        rows, observed = self.predictors.fit.rows, columns.number(self.predictors, self.target)
+        rows, observed = self.predictors.fit.rows, response(self.predictors.fit, self.target)
         fitted = self.regression.predict(rows.x, self.m)
         values = {"observed": observed, "fitted": fitted, "residual": observed - fitted}
         return pd.DataFrame(values | {"cross_validated": self.validation.predictions[:, self.m]}, rows.names)
@@ -108,8 +119,11 @@ class RegressionResult:
         # With every component kept the calibration rows have no Q, so any beyond rounding is too much.
         outside: Mask = found.q > (limits.q or 1e-12 * model.total_variance)
         outside |= found.t2 > (limits.t2_new or np.inf)
-        values = {"predicted": self.regression.predict(ready, self.m), "t2": found.t2, "q": found.q, "outside": outside}
-        return pd.DataFrame(values, table.row_names)
+        values = {"predicted": self.regression.predict(ready, self.m), "t2": found.t2, "q": found.q}
+        frame = pd.DataFrame(values, table.row_names)
+        empty = np.isnan(take(table, np.arange(len(frame)), self.predictors.fit.variables)).all(axis=1)
+        frame.loc[empty] = np.nan  # filling would pass the mean off as a prediction
+        return frame.assign(outside=outside & ~empty)
 
     @property
     def limits(self) -> outliers.Limits:
@@ -141,86 +155,45 @@ def regress(
     if not regression.components:
         message = Message("The first component does not vary among the rows, so it can predict nothing.")
         raise InputError("flat_component", message, [Fix(Message("Standardise"), {"scaling": None})])
-    validation = predictors.cached(_validation, target, k, groups)
-    most = len(validation.mse) - 1
+    fewest_to_fit = _fewest_to_fit(predictors, k, groups)
+    most = min(regression.components, fewest_to_fit - 1)
     if components and components > most:
         message = Message(
             "{asked} components were asked for, but at most {most} can be cross-validated.", asked=components, most=most
         )
         raise InputError("too_many_components", message, [Fix(Message("Choose automatically"), {COMPONENTS.key: None})])
     notices = tuple(_notices(study, predictors, target, unanswered, groups))
-    m = components or max(validation.suggested, 1)
-    return RegressionResult(predictors, target, m, regression, validation, unanswered, notices)
-
-
-def predictors_of(study: Study, target: str) -> tuple[Study, Indices]:
-    """The study without the target and without the rows that lack it, and where those rows are in the Table."""
-    table = study.table
-    if target not in table.numbers.columns:
-        message = Message("The response must be a column of numbers, and there is none named {name}.", name=target)
-        raise InputError("unknown_target", message, [_other_response()])
-    if study.fit.roles[target] == "variable":
-        if len(study.fit.variables.drop(target, errors="ignore")) < 2:
-            message = Message("At least two variables besides the response, {name}, are needed.", name=target)
-            raise InputError("too_few_predictors", message, [_other_response()])
-        study = study.changed(roles={target: "ignored"})
-    known = np.isfinite(response := columns.number(study, target))
-    if known.sum() < 3 or np.ptp(response[known]) == 0:
-        message = Message("The response, {name}, needs at least three values that are not all the same.", name=target)
-        raise InputError("flat_target", message, [_other_response()])
-    unanswered = study.fit.rows.positions[~known]
-    if len(unanswered):
-        # All such rows of the table: without these, a column may count as sparse and let other rows back in.
-        lacking = table.row_names[~np.isfinite(table.numbers[target].to_numpy())]
-        study = study.changed(row_roles=dict.fromkeys(lacking.astype(str), "excluded"))
-    return study, unanswered
-
-
-def has_replicates(study: Study) -> bool:
-    """Whether rows share labels, with enough different labels to leave them out in turn."""
-    return study.table.label is not None and study.cached(_has_replicates)
-
-
-def _has_replicates(fit: Fit) -> bool:
-    return 3 <= _group_codes(fit, ROW_LABEL).max() + 1 < len(fit.rows.names)
-
-
-def _other_response() -> Fix:
-    return Fix(Message("Choose another response"), {TARGET.key: None})
-
-
-def _response(fit: Fit, target: str) -> Floats:
-    return fit.table.numbers[target].to_numpy()[fit.rows.positions]
+    return RegressionResult(predictors, target, regression, unanswered, notices, most, (k, groups), components)
 
 
 def _regression(fit: Fit, target: str) -> Regression:
-    return fit_regression(fit.model, fit.rows.x, _response(fit, target), fit.rows.weights)
+    return fit_regression(fit.model, fit.rows.x, response(fit, target), fit.rows.weights)
 
 
-def _validation(fit: Fit, target: str, k: int | None, groups: str | None) -> Validation:
-    rows, most = fit.rows, fit.model.rank
-    if fit.model.scaling == "none":  # the intercept may make an uncentred component redundant
-        most = _regression(fit, target).components
+def _fewest_to_fit(study: Study, k: int | None, groups: str | None) -> int:
+    """The rows that the largest fold leaves."""
     ungroup = [Fix(Message("Do not keep rows together"), {GROUPS.key: ""})]
-    if groups and groups != ROW_LABEL and groups not in fit.table.roles:
+    if groups and groups != ROW_LABEL and groups not in study.table.roles:
         message = Message("There is no column named {name} to group the folds by.", name=groups)
         raise InputError("unknown_groups", message, ungroup)
-    folds = assign_folds(_group_codes(fit, groups) if groups else np.arange(len(rows.names)), k)
+    folds = study.cached(_folds, k, groups)
+    if (fewest := len(folds) - int(np.bincount(folds).max())) < 2:
+        message = Message("With these folds, fewer than two rows are left to fit when one fold is left out.")
+        fixes = ungroup if groups else [Fix(Message("Leave one out"), {FOLDS.key: "loo"})]
+        raise InputError("bad_folds", message, fixes)
+    return fewest
+
+
+def _folds(fit: Fit, k: int | None, groups: str | None) -> Indices:
+    return assign_folds(group_codes(fit, groups) if groups else np.arange(len(fit.rows.names)), k)
+
+
+def _validation(fit: Fit, target: str, k: int | None, groups: str | None, most: int) -> Validation:
+    rows, folds = fit.rows, _folds(fit, k, groups)
+    if (count := folds.max() + 1) > _MANY_FOLDS:
+        logging.getLogger(__name__).warning(f"Cross-validating {count:,} folds takes a while; 10 folds are quick.")
     with named_errors(rows.inputs, rows.names):
-        try:
-            return cross_validate(rows.raw, _response(fit, target), (rows.pipeline, rows.x), folds, rows.weights, most)
-        except TooFewRows as error:
-            message = Message("With these folds, fewer than two rows are left to fit when one fold is left out.")
-            fixes = ungroup if groups else [Fix(Message("Leave one out"), {FOLDS.key: "loo"})]
-            raise InputError("bad_folds", message, fixes) from error
-
-
-def _group_codes(fit: Fit, groups: str) -> Indices:
-    """A row with no value is a group of its own."""
-    values = fit.table.numbers.index if groups == ROW_LABEL else fit.table.text(groups)
-    codes, levels = pd.factorize(values.take(fit.rows.positions))
-    codes[codes < 0] = len(levels) + np.arange(np.count_nonzero(codes < 0))
-    return codes
+        return cross_validate(rows.raw, response(fit, target), (rows.pipeline, rows.x), folds, rows.weights, most)
 
 
 def _least_squares(fit: Fit, target: str) -> LeastSquares:
@@ -232,7 +205,7 @@ def _least_squares(fit: Fit, target: str) -> LeastSquares:
         model = pca_core.fit(x, "standardize", weights)
     coefficients = None
     if model.rank == p:
-        full = fit_regression(model, x, _response(fit, target), weights)
+        full = fit_regression(model, x, response(fit, target), weights)
         coefficients = np.array([full.intercepts[-1], *full.slopes[-1]])
     return LeastSquares(
         coefficients,
@@ -244,7 +217,7 @@ def _least_squares(fit: Fit, target: str) -> LeastSquares:
 
 def _copies(fit: Fit, target: str) -> list[str]:
     """Predictors that are the response in other units."""
-    y = _response(fit, target)
+    y = response(fit, target)
     y = (y - y.mean()) / y.std()
     raw = fit.rows.raw - fit.rows.raw[0]
     return fit.rows.inputs[np.abs(y @ raw) / len(y) > (1 - 1e-12) * raw.std(axis=0)].tolist()
@@ -254,7 +227,7 @@ def _notices(study: Study, predictors: Study, target: str, unanswered: Indices, 
     if study.fit.roles[target] == "variable":
         message = Message("{name} is the response, so the components here are computed without it.", name=target)
         everywhere = Fix(Message("Take it out of the PCA everywhere"), {"roles": {target: "supplementary"}})
-        yield Notice("target_removed", message, (everywhere,))
+        yield Notice("target_removed", message, (everywhere,) if len(predictors.fit.variables) > 1 else ())
     if len(unanswered):
         message = plural(
             "{n:,} row has no {name}, so it is not fitted: {names}.",
@@ -272,6 +245,6 @@ def _notices(study: Study, predictors: Study, target: str, unanswered: Indices, 
         message = Message("The response is repeated exactly by {names}, which flatters every error.", names=copies)
         leave_out = Fix(Message("Leave out of the PCA"), {"roles": dict.fromkeys(copies, "ignored")})
         yield Notice("target_copied", message, (leave_out,), "warning")
-    if not groups and has_replicates(predictors):
-        message = Message("Some rows share a label. If they are replicates, splitting them makes the error too small.")
+    if not groups and predictors.cached(replicates, target):
+        message = Message("Some rows look like replicates. If they are, splitting them makes the error too small.")
         yield Notice("replicates_split", message, (Fix(Message("Keep them together"), {GROUPS.key: None}),), "warning")

@@ -14,7 +14,7 @@ from pca_core.arrays import Floats
 from pca_core.kmeans import group_means
 from pca_core.scaling import divisors
 from pca_studio.analyses.quality import Quality
-from pca_studio.analyses.supplementary_data import Part, column_parts, kept, row_parts
+from pca_studio.analyses.supplementary_data import Part, column_parts, kept, row_parts, told_of
 from pca_studio.fit import Fit
 from pca_studio.locale import Message
 from pca_studio.notices import InputError, Notice
@@ -73,8 +73,7 @@ def variable_loadings(study: Study, components: Sequence[int]) -> pd.DataFrame:
 
 def notices(study: Study) -> list[Notice]:
     """What was guessed, filled or set aside, and why a file could not be used."""
-    parts = [*row_parts(study), *column_parts(study)]
-    told = [notice for part in parts for notice in (*part.notices, part.refusal) if notice]
+    told = told_of([*row_parts(study), *column_parts(study)])
     names = [name for part in column_parts(study) for name in part.values]
     if unusable := pd.Index(names).difference(_cosines(study, [0])[0].index, sort=False).tolist():
         message = Message(

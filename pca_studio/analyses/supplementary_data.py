@@ -10,6 +10,7 @@ import pandas as pd
 from pca_core import projection
 from pca_core.arrays import Floats, Mask
 from pca_studio import settings, tables
+from pca_studio.analyses.spectra import taking_out
 from pca_studio.fit import Fit
 from pca_studio.locale import Message
 from pca_studio.notices import Fix, InputError, Notice
@@ -48,6 +49,10 @@ def column_parts(study: Study) -> list[Part]:
     return [kept(study, _marked_columns), kept(study, _attached, settings.NEW_VARIABLES, _new_columns)]
 
 
+def told_of(parts: Sequence[Part]) -> list[Notice]:
+    return [notice for part in parts for notice in (*part.notices, part.refusal) if notice]
+
+
 def marked_columns(fit: Fit) -> list[str]:
     return [name for name, role in fit.roles.items() if role == "supplementary"]
 
@@ -61,7 +66,15 @@ def _attached(study: Study, setting: Setting[FrozenMap | None], use: Callable[[S
         part = use(study, table)
         return replace(part, notices=(*told, *part.notices))
     except InputError as error:
-        return Part(notices=told, refusal=replace(error.notice, fixes=error.notice.fixes or (removal(setting),)))
+        refusal = _lasting(error)
+        return Part(notices=told, refusal=replace(refusal, fixes=refusal.fixes or (removal(setting),)))
+
+
+def _lasting(error: InputError) -> Notice:
+    """Parts are cached with their refusals, which a cancelled run must not become."""
+    if error.code == "cancelled":
+        raise error
+    return error.notice
 
 
 def _marked_rows(study: Study) -> Part:
@@ -71,16 +84,26 @@ def _marked_rows(study: Study) -> Part:
     try:
         return _prepared_rows(study, replace(table, numbers=table.numbers.iloc[at], row_names=table.row_names[at]))
     except InputError as error:
-        return Part(refusal=error.notice)
+        return Part(refusal=_lasting(error))
 
 
-def _new_rows(study: Study, table: Table) -> Part:
+def require_columns(study: Study, table: Table) -> None:
+    """Refuse a file of new rows that lacks a variable, with the likeliest way out."""
     inputs = study.fit.rows.inputs
-    if not inputs.isin(table.numbers.columns).all() and inputs.isin(table.row_names.astype(str)).all():
+    if not len(absent := inputs[~inputs.isin(table.numbers.columns)]):
+        return
+    if inputs.isin(table.row_names.astype(str)).all():
         swap = Fix(
             Message("Swap rows and columns"), {settings.NEW_ROWS.key: {"transpose": not table.options.transpose}}
         )
         raise InputError("new_rows_sideways", Message("The file of new rows has the variables as its rows."), [swap])
+    message = Message("The new rows lack these numeric columns: {names}.", names=absent.tolist())
+    without = [taking_out(absent.tolist())] if len(inputs) - len(absent) >= max(len(absent), 2) else []
+    raise InputError("missing_columns", message, [*without, removal(settings.NEW_ROWS)])
+
+
+def _new_rows(study: Study, table: Table) -> Part:
+    require_columns(study, table)
     # A new row must not be mistaken for, or light up with, a row of the main file.
     names = table.row_names.astype(str)
     taken = names.isin(study.table.row_names[positions(study.table.row_names, names)].astype(str))

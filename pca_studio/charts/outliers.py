@@ -9,10 +9,12 @@ from pca_core.arrays import Floats
 from pca_studio import recipe, settings
 from pca_studio.analyses import columns
 from pca_studio.analyses.outliers import Outliers
+from pca_studio.analyses.spectra import Spectrum
 from pca_studio.blocks import Figure, Label
-from pca_studio.charts import ACCENT, INK, PRIMARY, plain
+from pca_studio.charts import ACCENT, GREY, INK, PRIMARY, plain, spectra
 from pca_studio.charts.rows import colour_key, drawn_rows, row_traces, sampling_note, supplementary_traces
 from pca_studio.exports.labels import wrapped
+from pca_studio.fit import Fit
 from pca_studio.locale import Translator
 from pca_studio.study import Study
 
@@ -20,7 +22,7 @@ ROW = recipe.text("outlier_row")
 _MOST_BARS = 12
 _HEIGHT = 440
 _MOST_LABELLED = 12
-_SPECTRUM_FROM = 40  # variables
+_MOST_IN_RANGE = 2000  # rows
 
 
 def distance_plot(study: Study, found: Outliers, ringed: int, t: Translator) -> Figure:
@@ -71,20 +73,15 @@ def distance_plot(study: Study, found: Outliers, ringed: int, t: Translator) -> 
     return Figure("t2_q", title, caption, traces, layout, labels, height=_HEIGHT, click=ROW.key)
 
 
-def contribution_plot(parts: pd.DataFrame, row: str, t: Translator) -> Figure:
+def contribution_plot(parts: pd.DataFrame, row: str, spectrum: Spectrum | None, t: Translator) -> Figure:
     """`parts` has a column for T² and one for Q, where they have limits, as fractions of those limits."""
     colours, share = {"T²": PRIMARY, "Q": ACCENT}, {"title": {"text": t("Share of the limit")}, "tickformat": ".3~%"}
-    wavelengths = _wavelengths(parts.index)
     some = ""
     traces: list[dict[str, Any]]
     layout: dict[str, Any]
-    if wavelengths is not None:
-        style = {"type": "scatter", "mode": "lines", "x": wavelengths}
-        traces = [
-            style | {"y": values.to_numpy(), "name": name, "line": {"color": colours[name], "width": 1.5}}
-            for name, values in parts.items()
-        ]
-        layout = {"xaxis": {"title": {"text": t("Variable")}}, "yaxis": share}
+    if spectrum:
+        traces = [spectra.curve(spectrum, values.to_numpy(), name, colours[name]) for name, values in parts.items()]
+        layout = {"xaxis": spectra.wavelength_axis(spectrum, t), "yaxis": share}
     else:
         top = parts.iloc[np.argsort(-parts.to_numpy().sum(axis=1), kind="stable")[:_MOST_BARS]]
         down = np.arange(len(top))
@@ -105,13 +102,29 @@ def contribution_plot(parts: pd.DataFrame, row: str, t: Translator) -> Figure:
     )
 
 
-def _wavelengths(variables: pd.Index) -> Floats | None:
-    """The positions of many variables that are named by numbers in order, as the channels of a spectrum are."""
-    if len(variables) < _SPECTRUM_FROM or not variables[0][:1].isdigit():
-        return None
-    numbers = pd.to_numeric(variables.str.extract(r"^([0-9]+\.?[0-9]*)", expand=False)).to_numpy(float)
-    steps = np.diff(numbers)
-    return numbers if (steps > 0).all() or (steps < 0).all() else None
+def spectrum_plot(study: Study, values: Floats, row: str, spectrum: Spectrum, t: Translator) -> Figure:
+    low, high = study.cached(_usual_range)
+    traces = [
+        *spectra.band(spectrum, low, high, t("Middle 90% of the rows"), GREY),
+        spectra.curve(spectrum, values, row, ACCENT),
+    ]
+    layout = {
+        "xaxis": spectra.wavelength_axis(spectrum, t),
+        "yaxis": {"title": {"text": t("Value")}},
+        "showlegend": True,
+    }
+    caption = t.sentences(
+        t("The row’s spectrum against the others."),
+        t("Values are shown after the transform.") if study[settings.TRANSFORM] != "none" else "",
+    )
+    return Figure(
+        "outlier_spectrum", t("Spectrum of row {row}", row=row), caption, traces, layout, size="full", height=300
+    )
+
+
+def _usual_range(fit: Fit) -> Floats:
+    x = fit.rows.x
+    return np.quantile(x[:: len(x) // _MOST_IN_RANGE + 1], [0.05, 0.95], axis=0)
 
 
 def _limit_line(axis: str, value: float, dash: str) -> dict[str, Any]:

@@ -8,14 +8,16 @@ import pandas as pd
 from pca_core.arrays import Floats
 from pca_studio.analyses import columns
 from pca_studio.analyses.regression import RegressionResult
-from pca_studio.blocks import Figure
-from pca_studio.charts import ACCENT, GREY, PRIMARY, colour, plain
+from pca_studio.analyses.spectra import Spectrum, whole_spectrum
+from pca_studio.blocks import Figure, Label
+from pca_studio.charts import ACCENT, GREY, PRIMARY, colour, plain, spectra
 from pca_studio.charts.rows import colour_key, drawn_rows, row_traces, sampling_note
 from pca_studio.exports.labels import wrapped
 from pca_studio.locale import Translator
 
 _MOST_MARKERS = 30
 _MOST_PATHS = 6
+_MOST_LABELLED, _LARGE_MISS = 6, 2.5  # in typical errors
 _HEIGHT = 300
 _VALUE_AXIS = {"zeroline": False, "exponentformat": "power", "minexponent": 6}
 _GUIDE = {"color": GREY, "width": 1.2, "dash": "dash"}
@@ -34,6 +36,8 @@ def error_plot(result: RegressionResult, t: Translator) -> Figure:
 
 
 def coefficient_plot(result: RegressionResult, t: Translator) -> Figure:
+    if spectrum := whole_spectrum(result.predictors):
+        return _coefficient_curves(result, spectrum, t)
     fit = result.predictors.fit
     slopes = result.regression.slopes * (fit.model.scale * np.sqrt(fit.model.variances))
     shown = np.sort(np.argsort(-np.abs(slopes[result.m - 1]), kind="stable")[:_MOST_PATHS])
@@ -46,6 +50,17 @@ def coefficient_plot(result: RegressionResult, t: Translator) -> Figure:
         else "",
     )
     return _by_m_figure(t, "regression_paths", t("Coefficients as m grows"), caption, traces, layout)
+
+
+def _coefficient_curves(result: RegressionResult, spectrum: Spectrum, t: Translator) -> Figure:
+    slopes, m = result.regression.slopes, result.m
+    shown = {min(2 * m, len(slopes)): GREY, m: PRIMARY}
+    traces = [spectra.curve(spectrum, slopes[k - 1], f"m = {k}", line) for k, line in shown.items()]
+    y_axis = {"title": {"text": plain(t("Coefficient"))}}
+    layout = {"xaxis": spectra.wavelength_axis(spectrum, t), "yaxis": y_axis, "showlegend": True}
+    caption = t("Peaks and troughs are the bands that predict the response. Too many components make the curve jagged.")
+    title = t("Coefficients along the spectrum")
+    return Figure("regression_vector", title, caption, traces, layout, size="third", height=_HEIGHT)
 
 
 def noise_plot(result: RegressionResult, t: Translator) -> Figure:
@@ -72,12 +87,17 @@ def prediction_plot(result: RegressionResult, fitted: pd.DataFrame, t: Translato
         "dragmode": "lasso",
     }
     caption = t("Each row is predicted by a fit that left it out. Perfect predictions lie on the dashed line.")
+    misses = np.abs(points[:, 1] - points[:, 0])
+    large = np.flatnonzero(misses > _LARGE_MISS * result.validation.rmse[result.m])
+    worst = large[np.argsort(-misses[large], kind="stable")[:_MOST_LABELLED]]
+    labels = [Label(points[at, 0], points[at, 1], str(fitted.index[at])) for at in worst]
     return Figure(
         "regression_predicted",
         t("Predicted against observed"),
-        t.sentences(caption, note),
+        t.sentences(caption, t("The largest misses are named.") if labels else "", note),
         traces,
         layout,
+        labels,
         size="third",
     )
 

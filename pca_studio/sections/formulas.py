@@ -163,6 +163,27 @@ def first_score(work: Working, t: Translator) -> Formula:
     return Formula([Symbol("z", "1"), "=", *terms, "=", number(work.first_scores[0], work.score_formats[0])])
 
 
+def rebuilt_value(study: Study, result_format: str) -> Formula:
+    """The first cell, from the scores as the user's convention gives them. It undoes no transform."""
+    model, kept = study.model, range(study.m)
+    factors, by_loadings = study.score_factors(kept), study[settings.CONVENTION] == "spss"
+    scores = study.scores_on(kept, study.fit.rows.x[:1])[0]
+    weights = (study.loadings_on(kept) if by_loadings else study.vectors_on(kept))[0]
+    mean, unit = model.center[0], model.scale[0] / (1 if by_loadings else factors[0])
+    result = number(mean + unit * (scores @ weights), result_format)
+    for extra in range(_MOST_EXTRA_DIGITS + 1):
+        unit_format, score_format, weight_format = (
+            digits(float(np.abs(size).max()) or 1, extra) for size in (unit, scores, weights)
+        )
+        shown_mean, shown_unit = _rounded([mean, unit], unit_format)
+        by_pencil = shown_mean + shown_unit * (_rounded(scores, score_format) @ _rounded(weights, weight_format))
+        if number(by_pencil, result_format) == result:
+            break
+    products = _sum(scores, score_format, [["×", *_factor(weight, weight_format)] for weight in weights])
+    start: list[Term] = [number(mean, unit_format), "+", number(unit, unit_format), "×"]
+    return Formula([Symbol("x̂", "11"), "=", *start, "(", *products, ")", "=", result])
+
+
 def _printed_terms(p: int) -> int:
     return p if p <= MOST_TERMS else _TERMS_OF_MANY
 

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pca_core.fragility import Reliance
 from pca_studio import settings
-from pca_studio.analyses.outliers import LEVEL, Outliers, beyond_chance, outliers
+from pca_studio.analyses.outliers import LEVEL, Outliers, beyond_chance, outliers, own_components
 from pca_studio.analyses.selection import selected_names
+from pca_studio.analyses.spectra import stray_notices, whole_spectrum
 from pca_studio.analyses.stability import leaving_out
+from pca_studio.analyses.supplementary_data import row_parts, told_of
 from pca_studio.blocks import Block, Paragraph, Tabular
-from pca_studio.charts.outliers import ROW, contribution_plot, distance_plot
+from pca_studio.charts.outliers import ROW, contribution_plot, distance_plot, spectrum_plot
 from pca_studio.controls import Button, Choice, Control, Controls
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.notices import Fix, InputError, Notice
@@ -47,17 +50,25 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         raise InputError("nothing_left_over", message, fewer)
     ranked = found.rows.sort_values("excess", ascending=False, kind="stable")
     new = found.new_rows.sort_values("excess", ascending=False, kind="stable")
-    row = _chosen_row(study, found, str(ranked.index[0]))
+    clear, own = beyond_chance(study, found).tolist(), own_components(study)
+    hidden = {name: one for one in own if (name := found.rows.index[one.rows[0]]) not in clear}
+    row = _chosen_row(study, found, str([*clear[:1], *hidden, ranked.index[0]][0]))
 
     yield Controls(_controls(study, row, [*ranked.index[:_MOST_OFFERED], *new.index[:_MOST_OFFERED]], t))
-    yield Paragraph(_finding(study, found, t), "finding")
+    yield Paragraph(_finding(found, clear, list(hidden), t), "finding")
+    yield from stray_notices(study)
+    yield from (_own_component(study, str(name), one) for name, one in hidden.items())
     yield from _cautions(study, found)
+    yield from told_of(row_parts(study))
     yield Paragraph(_explanation(row, found.limits.q, t))
     yield Paragraph(t("Click a point to see which variables drive it."), "hint")
     yield distance_plot(study, found, row.position, t)
     limits = {"T²": ("t2", row.t2_limit), "Q": ("q", found.limits.q)}
     parts = pd.DataFrame({name: row.parts[part] / limit for name, (part, limit) in limits.items() if limit})
-    yield contribution_plot(parts, row.name, t)
+    spectrum = whole_spectrum(study)
+    yield contribution_plot(parts, row.name, spectrum, t)
+    if spectrum:
+        yield spectrum_plot(study, row.parts["value"].to_numpy(), row.name, spectrum, t)
     label = study.table.label or t("Row")
     yield _distance_table("distances", t("Rows, the most unusual first"), ranked.rename_axis(label), found, False, t)
     yield _parts_table(study, row, found, t)
@@ -92,13 +103,15 @@ def _controls(study: Study, row: _Row, offered: list[object], t: Translator) -> 
     return controls
 
 
-def _finding(study: Study, found: Outliers, t: Translator) -> str:
+def _finding(found: Outliers, clear: list[object], hidden: list[object], t: Translator) -> str:
     n, beyond = len(found.rows), int((found.rows["excess"] > 1).sum())
-    level, clear = f"{found.level * 100:g}%", beyond_chance(study, found).tolist()
+    level = f"{found.level * 100:g}%"
     if clear:
         first = t(
             plural("Row {names} clearly stands out.", "{n:,} rows clearly stand out: {names}.", len(clear), names=clear)
         )
+    elif hidden:
+        first = t("Standing out on a later component, though not on those kept: {names}.", names=hidden)
     else:
         first = t("No row stands out more than chance allows in a table of this size.")
     tests = sum(limit is not None for limit in (found.limits.t2_training, found.limits.q))
@@ -111,7 +124,7 @@ def _finding(study: Study, found: Outliers, t: Translator) -> str:
         expected=n * (1 - found.level**tests),
     )
     sentences = [first, t(counted) if beyond else t("All rows lie within the {level} limits.", level=level)]
-    if beyond and not clear:
+    if beyond and not clear and not hidden:
         sentences.append(
             t("Farthest out: {names}.", names=found.rows["excess"].nlargest(min(beyond, 3)).index.tolist())
         )
@@ -123,6 +136,18 @@ def _finding(study: Study, found: Outliers, t: Translator) -> str:
     if beyond:
         sentences.append(t("A flag is a reason to check a row, not to delete it."))
     return t.sentences(*sentences)
+
+
+def _own_component(study: Study, row: str, own: Reliance) -> Notice:
+    message = Message(
+        "Row {row} has a feature that no other row has: it supplies {share:.0%} of {component}, which is not kept.",
+        row=row,
+        share=own.share,
+        component=study.names([own.component])[0],
+    )
+    count = own.component + 1
+    show = Fix(Message("Keep {n} components", n=count), {"components": count, ROW.key: row})
+    return Notice("own_component", message, (show,), "warning")
 
 
 def _cautions(study: Study, found: Outliers) -> Iterator[Notice]:

@@ -9,12 +9,11 @@ import pandas as pd
 
 from pca_studio import settings
 from pca_studio.analyses.regression import FLAG_LEVEL, RegressionResult
+from pca_studio.analyses.supplementary_data import require_columns
 from pca_studio.blocks import Block, Formula, Heading, Paragraph, Symbol, Tabular, Term, Words
 from pca_studio.charts import regression as charts
-from pca_studio.controls import Controls
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.notices import InputError, Notice
-from pca_studio.sections import common
 from pca_studio.study import Study
 from pca_studio.subset import take
 from pca_studio.tables import Table
@@ -34,7 +33,7 @@ def equation(result: RegressionResult, t: Translator) -> Iterator[Block]:
     cut = len(slopes) > _MOST_TERMS
     terms: list[Term] = [Words(result.target), "=", *(["−"] if intercept < 0 else []), *_number(intercept, digits)]
     for name, slope in zip(fit.variables[: _FIRST_TERMS if cut else None], slopes, strict=False):
-        terms += ["−" if slope < 0 else "+", *_number(slope, digits), "×", Words(written.format(name))]
+        terms += ["−" if slope < 0 else "+", *_number(slope, digits), "×", Words(written.format(_as_factor(name)))]
     yield Heading(t("The equation"))
     yield Formula([*terms, "+", "⋯"] if cut else terms)
     notes = t.sentences(
@@ -43,6 +42,11 @@ def equation(result: RegressionResult, t: Translator) -> Iterator[Block]:
     )
     if notes:
         yield Paragraph(notes)
+
+
+def _as_factor(name: str) -> str:
+    """Bare, a name such as 850 or Cu-Zn would read as arithmetic."""
+    return name if name.isidentifier() else f"[{name}]"
 
 
 def _number(value: float, digits: int) -> list[Term]:
@@ -60,40 +64,39 @@ def calibration(result: RegressionResult, t: Translator) -> Iterator[Block]:
 
 
 def new_rows(study: Study, result: RegressionResult, t: Translator) -> Iterator[Block]:
-    """Predictions for the uploaded rows, and for the file's own supplementary rows and rows without a response."""
-    yield Controls([common.attach(study, settings.NEW_ROWS, t("Upload rows to predict"))])
-    if not study[settings.NEW_ROWS]:
-        yield Paragraph(t("The file needs the same column names, in any order. It need not hold the response."), "hint")
-    for part in (_uploaded, _unfitted):
-        try:
-            yield from part(study, result, t)
-        except InputError as error:  # rows that cannot be predicted must not take the rest of the page away
-            yield error.notice
+    try:
+        if table := study.source.attached(study.recipe, settings.NEW_ROWS):
+            yield from table.notices
+            require_columns(result.predictors, table)
+            yield from _predicted(result, table, "regression_new", t("Predictions for new rows"), t)
+    except InputError as error:  # rows that cannot be predicted must not take the rest of the page away
+        yield error.notice
 
 
-def _uploaded(study: Study, result: RegressionResult, t: Translator) -> Iterator[Block]:
-    if table := study.source.attached(study.recipe, settings.NEW_ROWS):
-        yield from table.notices
-        yield from _predicted(result, table, "regression_new", t("Predictions for new rows"), t)
-
-
-def _unfitted(study: Study, result: RegressionResult, t: Translator) -> Iterator[Block]:
+def unfitted_rows(study: Study, result: RegressionResult, t: Translator) -> Iterator[Block]:
+    """The file's own supplementary rows, and those without a response."""
     table, at = study.table, np.union1d(study.fit.rows.supplementary, result.unanswered)
-    if len(at):
-        table = replace(table, numbers=table.numbers.iloc[at], row_names=table.row_names[at])
-        yield from _predicted(result, table, "regression_unfitted", t("Predictions for rows outside the fit"), t)
+    try:
+        if len(at):
+            table = replace(table, numbers=table.numbers.iloc[at], row_names=table.row_names[at])
+            yield from _predicted(result, table, "regression_unfitted", t("Predictions for rows outside the fit"), t)
+    except InputError as error:
+        yield error.notice
 
 
 def _predicted(result: RegressionResult, table: Table, key: str, title: str, t: Translator) -> Iterator[Block]:
     found, limits = result.predict(table), result.limits
     values, error = {t("Predicted"): found["predicted"]}, ""
-    if result.target in table.numbers.columns and table.numbers[result.target].notna().any():
+    known = found["predicted"].notna().to_numpy()
+    if result.target in table.numbers.columns and table.numbers[result.target][known].notna().any():
         observed = table.numbers[result.target].to_numpy()
         values |= {t("Observed"): observed, t("Residual"): observed - found["predicted"]}
         rmse = np.sqrt(np.nanmean(values[t("Residual")] ** 2))
         error = t("Against their observed values, these rows have an error (RMSE) of {error:.4g}.", error=rmse)
     values |= {"T²": found["t2"], "Q": found["q"]}
-    values[t("Outside the calibration")] = np.where(found["outside"], t("Yes"), t("No"))
+    values[t("Outside the calibration")] = pd.Categorical.from_codes(
+        np.where(known, found["outside"], -1), [t("No"), t("Yes")]
+    )
     if flagged := found.index[found["outside"]].tolist():
         message = plural(
             "{n:,} row is unlike those behind the equation: {names}. Its prediction is less certain, not wrong: "
@@ -104,7 +107,7 @@ def _predicted(result: RegressionResult, table: Table, key: str, title: str, t: 
             names=flagged,
         )
         yield Notice("outside_calibration", message, level="warning")
-    gaps = np.isnan(take(table, np.arange(len(found)), result.predictors.fit.variables)).any(axis=1)
+    gaps = np.isnan(take(table, np.arange(len(found)), result.predictors.fit.variables)).any(axis=1) & known
     if gaps.any():
         names = found.index[gaps].tolist()
         yield Notice("predicted_with_gaps", Message("Gaps were filled to predict these rows: {names}.", names=names))

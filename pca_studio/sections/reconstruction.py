@@ -9,18 +9,20 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Floats, Indices
+from pca_studio import settings
 from pca_studio.analyses import reconstruction
 from pca_studio.analyses.spectra import spectrum
 from pca_studio.blocks import Block, Figure, Formula, Heading, Paragraph, Symbol, Tabular, Words
 from pca_studio.charts import ACCENT, PRIMARY, plain
 from pca_studio.charts.heat import heat_map
-from pca_studio.exports.cells import column_formats
 from pca_studio.locale import Message, Translator, plural
+from pca_studio.sections import formulas
 from pca_studio.sections.corners import corner_of
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
 _MOST_ROWS, _MOST_VARIABLES, _MOST_WAVELENGTHS = 60, 40, 600
+_MOST_WORKED = 8  # components
 
 
 def build(study: Study, t: Translator) -> Iterator[Block]:
@@ -32,6 +34,9 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     yield Paragraph(
         t.sentences(
             t("The sum of squared errors (SSE) of the prepared data is n − 1 times the discarded eigenvalues."),
+            t("The textbook divides the data by √(n − 1), so its SSE is the discarded eigenvalues themselves.")
+            if study[settings.CONVENTION] == "textbook"
+            else "",
             t("Each row counts by its weight.") if has_rows and study.fit.rows.weights is not None else "",
         )
     )
@@ -58,13 +63,28 @@ def _finding(study: Study, errors: pd.DataFrame, t: Translator) -> str:
     return t.sentences(t(size), t("{name} loses most: {share:.1%}.", name=lost.idxmax(), share=lost.max()))
 
 
-def _data_tables(study: Study, t: Translator) -> Iterator[Tabular]:
+def _data_tables(study: Study, t: Translator) -> Iterator[Block]:
     original = _data_table(study, t, "original_data", t("Original data"), reconstruction.original)
     rebuilt = _data_table(study, t, "rebuilt_data", t("Rebuilt data, m = {m}", m=study.m), Study.reconstruct)
-    formats = dict(zip(original.frame, map(str, column_formats(original, original.frame)), strict=True))
+    model = study.model
+    transformed = study.fit.rows.pipeline.steps.transform != "none"
+    spreads = original.frame.std().fillna(1) if transformed else model.scale * np.sqrt(model.variances)
+    formats = {name: formulas.digits(spread or 1) for name, spread in zip(original.frame, spreads, strict=False)}
     note = t("Scores × eigenvectors, taken back to the original units.")
     yield replace(original, formats=formats, size="half")
     yield replace(rebuilt, formats=formats, size="half", note=note)
+    if not transformed and study.m <= _MOST_WORKED:
+        name = study.fit.variables[0]
+        yield Paragraph(
+            t(
+                "To rebuild a value, add up score × {weight} over the kept components, then undo the scaling and add "
+                "the mean. For {name} in row “{row}”:",
+                weight=Message("loading") if study[settings.CONVENTION] == "spss" else Message("eigenvector entry"),
+                name=name,
+                row=str(study.fit.rows.names[0]),
+            )
+        )
+        yield formulas.rebuilt_value(study, formats[name])
 
 
 def _data_table(study: Study, t: Translator, key: str, title: str, part: Any) -> Tabular:

@@ -8,20 +8,14 @@ import numpy as np
 import pandas as pd
 
 from pca_core.collinearity import component_conditioning
-from pca_studio.analyses import columns
-from pca_studio.analyses.regression import (
-    COMPONENTS,
-    FOLDS,
-    GROUPS,
-    ROW_LABEL,
-    TARGET,
-    RegressionResult,
-    has_replicates,
-    regress,
-)
+from pca_studio import settings
+from pca_studio.analyses import columns, spectra
+from pca_studio.analyses.calibration import ROW_LABEL, replicates
+from pca_studio.analyses.regression import COMPONENTS, FOLDS, GROUPS, TARGET, RegressionResult, regress
+from pca_studio.analyses.supplementary_data import marked_columns
 from pca_studio.blocks import Block, Heading, Paragraph, Tabular
 from pca_studio.charts import regression as charts
-from pca_studio.controls import Choice, Control, Controls, Number
+from pca_studio.controls import Button, Choice, Control, Controls, Number
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.notices import Fix, Notice
 from pca_studio.sections import common, predictions
@@ -32,6 +26,7 @@ _MOST_LEFT_OUT_SINGLY = 100
 _MOST_CELLS_REFILLED = 50_000  # gaps are filled anew in every fold
 _DEFAULT_FOLDS = 10
 _HIGH_VIF = 10
+_MOST_SUGGESTED = 6
 
 
 def build(study: Study, t: Translator) -> Iterator[Block]:
@@ -48,6 +43,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     yield Paragraph(_finding(study, result, t), "finding")
     yield from result.notices
     yield from _notices(study, result)
+    yield from predictions.new_rows(study, result, t)
     yield charts.error_plot(result, t)
     yield charts.coefficient_plot(result, t)
     yield charts.noise_plot(result, t)
@@ -55,7 +51,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
     yield _coefficient_table(result, t)
     yield from predictions.equation(result, t)
     yield from predictions.calibration(result, t)
-    yield from predictions.new_rows(study, result, t)
+    yield from predictions.unfitted_rows(study, result, t)
     yield Heading(t("Comparison with ordinary least squares"))
     yield Paragraph(_collinearity(result, t))
     yield _conditioning_table(result, t)
@@ -63,7 +59,7 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
 
 def _groups(study: Study) -> str:
     chosen = study[GROUPS]
-    return (ROW_LABEL if has_replicates(study) else "") if chosen is None else chosen
+    return study.cached(replicates, study[TARGET]) if chosen is None else chosen
 
 
 def arguments(study: Study) -> dict[str, Any]:
@@ -74,7 +70,7 @@ def arguments(study: Study) -> dict[str, Any]:
         slow = rows.gaps.any() and rows.raw.size > _MOST_CELLS_REFILLED
         folds = "loo" if len(rows.names) <= _MOST_LEFT_OUT_SINGLY and not slow else _DEFAULT_FOLDS
     if components:  # a change of folds may leave fewer that can be cross-validated
-        components = min(components, len(regress(study, study[TARGET], folds, groups).validation.mse) - 1)
+        components = min(components, regress(study, study[TARGET], folds, groups).most)
     return {"folds": folds, "groups": groups, "components": components}
 
 
@@ -84,26 +80,37 @@ def _result(study: Study) -> RegressionResult:
 
 def _controls(study: Study, t: Translator) -> list[Control]:
     responses = {"": t("Choose…")} | {name: name for name in study.table.numbers.columns}
-    controls: list[Control] = [
-        Choice(TARGET.key, t("Response"), responses, study[TARGET] or "", {COMPONENTS.key: None})
-    ]
+    # Reference values beside a spectrum are unknown for new samples: none may shape the PCA or predict another.
+    strays = [name for name in spectra.strays(study) if name not in study[settings.ROLES]]
+    also = {COMPONENTS.key: None, **(spectra.taking_out(strays).patch if strays else {})}
+    controls: list[Control] = [Choice(TARGET.key, t("Response"), responses, study[TARGET] or "", also)]
     if not study[TARGET]:
-        return controls
+        likely = strays + [name for name in responses if study.fit.roles.get(name) == "supplementary"]
+        return controls + [
+            Button(t("Predict {name}", name=name), {TARGET.key: name, **also}, primary=True)
+            for name in likely[:_MOST_SUGGESTED]
+        ]
     counts = sorted({5, _DEFAULT_FOLDS, study[FOLDS]} - {"auto", "loo"})
     folds = {"auto": t("Automatic"), "loo": t("Leave one out")} | {k: t("{k} folds", k=k) for k in counts}
     controls += [
         Number(COMPONENTS.key, t("Components, m"), study[COMPONENTS], 1, placeholder=t("Auto")),
         common.choice(study, FOLDS, t("Cross-validation"), folds),
-        common.scaling_control(study, t),
     ]
     groups = {
         name: name for name in [*columns.category_titles(study, t), *study.table.texts] if name in study.table.roles
     }
-    if has_replicates(study):
-        groups = {ROW_LABEL: t("Rows with the same label")} | groups
+    if shared := study.cached(replicates, study[TARGET]):
+        groups = {shared: t("Replicates")} | groups
     if groups:
-        controls.insert(3, Choice(GROUPS.key, t("Keep together"), {"": t("None")} | groups, _groups(study)))
-    return controls
+        controls.append(Choice(GROUPS.key, t("Keep together"), {"": t("None")} | groups, _groups(study)))
+    transforms = {"none": t("None"), "snv": t("SNV, for spectra")}
+    if study[settings.TRANSFORM] in transforms and (spectra.strays(study) or spectra.whole_spectrum(study)):
+        controls.append(common.choice(study, settings.TRANSFORM, t("Transform"), transforms))
+    return [
+        *controls,
+        common.scaling_control(study, t),
+        common.attach(study, settings.NEW_ROWS, t("Upload rows to predict")),
+    ]
 
 
 def _rounded(value: float) -> str:
@@ -137,9 +144,25 @@ def _notices(study: Study, result: RegressionResult) -> Iterator[Notice]:
             most=result.m,
         )
         yield Notice("too_many_components", message, (Fix(Message("Choose automatically"), {COMPONENTS.key: None}),))
-    if _groups(study) == ROW_LABEL:
-        message = Message("Rows that share a label are left out together, since replicates would predict each other.")
+    yield from spectra.stray_notices(study, besides=result.target)
+    if (groups := _groups(study)) in (ROW_LABEL, result.target):
+        message = Message(
+            "Rows with the same {name} are left out together, since replicates would predict each other.",
+            name=_group_name(study, groups),
+        )
         yield Notice("replicates_together", message, (Fix(Message("Do not keep rows together"), {GROUPS.key: ""}),))
+    others = [name for name in marked_columns(study.fit) if name != result.target and name in study.table.numbers]
+    if others:
+        message = Message("Supplementary, so not used to predict: {names}.", names=others)
+        yield Notice(
+            "not_predictors",
+            message,
+            (Fix(Message("Use as predictors"), {"roles": dict.fromkeys(others, "variable")}),),
+        )
+
+
+def _group_name(study: Study, groups: str) -> str | Message:
+    return (study.table.label or Message("Row")) if groups == ROW_LABEL else groups
 
 
 def _validation_note(result: RegressionResult, t: Translator) -> str:
@@ -225,12 +248,7 @@ def methods(study: Study, t: Translator) -> str:
             n=len(result.validation.predictions),
         ),
         _validation_note(result, t),
-        t(
-            "Rows with the same {name} were kept in one fold.",
-            name=(study.table.label or t("Row")) if groups == ROW_LABEL else groups,
-        )
-        if groups
-        else "",
+        t("Rows with the same {name} were kept in one fold.", name=_group_name(study, groups)) if groups else "",
         t("This is the smallest m whose error is within one standard error of the lowest.")
         if result.m == result.validation.suggested
         else "",

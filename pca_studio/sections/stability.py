@@ -9,9 +9,10 @@ import pandas as pd
 from pca_core.arrays import Floats
 from pca_core.bootstrap import SAME_DIRECTION
 from pca_studio import recipe
+from pca_studio.analyses.spectra import whole_spectrum
 from pca_studio.analyses.stability import LONG_BOOTSTRAP, Stability, spans, stability
 from pca_studio.blocks import Block, Figure, Paragraph, Tabular
-from pca_studio.charts import GREY, PRIMARY, plain
+from pca_studio.charts import GREY, PRIMARY, plain, spectra
 from pca_studio.controls import Choice, Controls
 from pca_studio.exports.labels import wrapped
 from pca_studio.locale import Message, Translator, plural
@@ -126,6 +127,16 @@ def _eigenvalue_plot(found: Stability, t: Translator) -> Figure:
 
 def _loading_plot(study: Study, found: Stability, k: int, t: Translator) -> Figure:
     name, loadings = found.loadings_low.columns[k], study.loadings_on([k])[:, 0]
+    title, axis_title = (
+        t("Bootstrap intervals of the loadings"),
+        {"text": plain(t("Loading on {component}", component=name))},
+    )
+    if spectrum := whole_spectrum(study):
+        ends = found.loadings_low[name].to_numpy(), found.loadings_high[name].to_numpy()
+        curves = [*spectra.band(spectrum, *ends, name, GREY), spectra.curve(spectrum, loadings, name, PRIMARY)]
+        along = {"xaxis": spectra.wavelength_axis(spectrum, t), "yaxis": {"title": axis_title}, "showlegend": False}
+        caption = t("Loadings along the spectrum. The band joins their 95% bootstrap intervals.")
+        return Figure("loading_intervals", title, caption, curves, along)
     shown = np.argsort(-np.abs(loadings), kind="stable")[:_MOST_LOADINGS_DRAWN]
     shown = shown[np.argsort(-loadings[shown], kind="stable")]
     value, low, high = (
@@ -141,7 +152,7 @@ def _loading_plot(study: Study, found: Stability, k: int, t: Translator) -> Figu
     ticks = [plain(wrapped(variable, 16, 1)[0]) for variable in study.fit.variables[shown]]
     span = {"range": [-1.04, 1.04]} if study.model.scaling == "standardize" else {"rangemode": "tozero"}
     layout = {
-        "xaxis": {"title": {"text": plain(t("Loading on {component}", component=name))}, "zerolinecolor": GREY, **span},
+        "xaxis": {"title": axis_title, "zerolinecolor": GREY, **span},
         "yaxis": {"tickvals": down, "ticktext": ticks, "range": [len(shown) - 0.5, -0.5], "zeroline": False},
         "showlegend": False,
     }
@@ -150,7 +161,7 @@ def _loading_plot(study: Study, found: Stability, k: int, t: Translator) -> Figu
         t("Loadings with 95% bootstrap intervals. Grey ones include zero, so even their sign is uncertain."),
         some if len(shown) < len(loadings) else "",
     )
-    return Figure("loading_intervals", t("Bootstrap intervals of the loadings"), caption, traces, layout)
+    return Figure("loading_intervals", title, caption, traces, layout)
 
 
 def _loading_table(study: Study, found: Stability, t: Translator) -> Tabular:

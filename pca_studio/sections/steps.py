@@ -145,7 +145,9 @@ def _prepared(study: Study, work: Working, t: Translator) -> Iterator[Block]:
         deviations = model.scale * np.sqrt(model.variances * (1 - (convention == "factominer") / model.n))
         moments = pd.DataFrame({t("Mean") + " μ": model.center, t("Standard deviation") + " s": deviations})
         title = t("Means and standard deviations")
-        yield Tabular("step_moments", title, _by_variable(study, t, moments), "#.7g", size="half")
+        # A mean needs no more decimals than its deviation: zero must not show as 5e-18.
+        moment_format = digits(deviations.min(), extra=2)
+        yield Tabular("step_moments", title, _by_variable(study, t, moments), moment_format, size="half")
 
     def part(at: slice) -> pd.DataFrame:
         return pd.DataFrame(model.prepare(rows.x[at]) * work.factor, rows.names[at], study.fit.variables, copy=False)

@@ -73,3 +73,17 @@ def test_is_seeded_reports_progress_and_survives_a_rare_dummy():
 def test_refuses_a_handful_of_rows():
     with pytest.raises(pca_core.TooFewRows):
         bootstrap(pca_core.fit(table(9, 3)), table(9, 3), 1)
+
+
+@pytest.mark.parametrize("scaling", ["standardize", "center"])
+@pytest.mark.parametrize("shape", [(40, 7_000), (300, 190)])
+def test_single_precision_changes_no_printed_digit(shape, scaling, monkeypatch):
+    x = table(*shape)
+    x[1:, 0] = 0  # constant in a third of the draws
+    model = pca_core.fit(x, scaling)
+    single = bootstrap(model, x, 2, draws=10)
+    monkeypatch.setattr("pca_core.bootstrap._SINGLE_PRECISION_FROM", np.inf)
+    double = bootstrap(model, x, 2, draws=10)
+    assert (single.eigenvalues_high != double.eigenvalues_high).any()
+    np.testing.assert_allclose(single.eigenvalues_high, double.eigenvalues_high, rtol=1e-5)
+    np.testing.assert_allclose(single.loadings_low, double.loadings_low, atol=1e-4)

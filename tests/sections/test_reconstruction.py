@@ -18,7 +18,7 @@ def test_measured_errors_and_discarded_eigenvalues_both_match_r(scaling, block):
 def test_the_regions_example():
     answer = Answer(reconstruction, ps.analyze(reference.extra("reference/regions.csv")))
     assert "13.40%" in answer.text
-    assert answer.formulas[0].terms[-1] == "24.1279"
+    assert answer.formulas[-1].terms[-1] == "24.1279"
 
 
 @pytest.mark.parametrize("scaling", ["standardize", "center", "pareto", "none"])
@@ -66,3 +66,14 @@ def test_a_matrix_has_errors_but_no_rows():
     answer = Answer(reconstruction, study)
     assert answer.tables["error_table"].iat[4, 1] == pytest.approx(144 * study.eigenvalues.iloc[4:].sum())
     assert list(answer.notices) == ["needs_rows"]
+
+
+@pytest.mark.parametrize("scaling", ["standardize", "center", "pareto", "none"])
+@pytest.mark.parametrize("convention", ["r", "spss", "factominer", "textbook"])
+def test_the_worked_value_can_be_followed_with_a_pencil(convention, scaling):
+    study = ps.analyze(
+        reference.path("usarrests"), None, scaling, components=2, convention=convention, flips={"1": True}
+    )
+    _, working, result = "".join(map(str, ["x", *Answer(reconstruction, study).formulas[0].terms[1:]])).split("=")
+    by_pencil = eval(working.replace("×", "*").replace("−", "-"))
+    assert f"{by_pencil:.4f}" == result.replace("−", "-") == f"{study.reconstruct().iat[0, 0]:.4f}"

@@ -3,12 +3,14 @@ import pandas as pd
 import pytest
 
 import pca_studio as ps
+from pca_core import progress
 from pca_studio.analyses.regression import regress
 from pca_studio.blocks import Formula, Paragraph, Symbol, Words
 from pca_studio.locale import Translator
 from pca_studio.notices import Notice
 from pca_studio.sections.regression import SECTION
 from tests import reference
+from tests.wheat import wheat
 
 LONGLEY = reference.expected("longley")
 GASOLINE = reference.expected("gasoline")["pcr"]
@@ -210,9 +212,68 @@ def test_refusals(arguments, code):
     assert refusal.value.code == code
 
 
-def test_one_predictor_is_refused_by_name():
-    with pytest.raises(ps.InputError, match="besides the response, y"):
-        regress(ps.analyze(random_table(10, 2)[["v0", "y"]]), "y")
+@pytest.mark.parametrize("scaling", ["standardize", "center", "none"])
+def test_one_predictor_gives_the_straight_line(scaling):
+    data = random_table(10, 2)[["v0", "y"]]
+    study = ps.analyze(data, scaling=scaling, target="y")
+    result = regress(study, "y")
+    np.testing.assert_allclose(result.coefficients.loc[1], np.polyfit(data["v0"], data["y"], 1)[::-1])
+    misses = [np.polyval(np.polyfit(*data.drop(at).to_numpy().T, 1), x) - y for at, x, y in data.itertuples()]
+    assert result.rmse[1] == pytest.approx(np.sqrt(np.mean(np.square(misses))))
+    assert "regression_conditioning" in page(study)
+    assert len(study.loadings) == 2
+
+
+def test_coefficients_wait_for_no_cross_validation():
+    study, reported = ps.analyze(random_table(300, 3)), []
+    with progress.listening(reported.append):
+        result = regress(study, "y")
+        assert result.coefficients.shape == (3, 4)
+        assert len(reported) < 20
+        assert len(result.rmse) == 4
+    assert len(reported) >= 300
+
+
+def test_an_empty_row_gets_no_prediction():
+    data = random_table(20, 3)
+    new = data[:3].copy()
+    new.iloc[1, :3] = np.nan
+    assert regress(ps.analyze(data), "y").predict(new)["predicted"].isna().tolist() == [False, True, False]
+
+
+def test_choosing_a_response_takes_every_reference_value_out_of_a_spectrum():
+    study = ps.analyze(wheat())
+    menu, *buttons = page(study)["Controls"].items
+    assert [button.label for button in buttons] == ["Predict Protein", "Predict Moisture"]
+    for patch in buttons[0].patch, {"target": "Protein", **menu.also}:
+        chosen = study.changed(**patch)
+        assert chosen.fit.variables.tolist() == wheat().columns[2:].tolist()
+    shown = page(chosen)
+    assert Words("[1100]") in shown["Formula"].terms
+    np.testing.assert_array_equal(
+        shown["regression_vector"].traces[-1]["y"], shown["regression_coefficients"].frame.iloc[1:, 0]
+    )
+    back = page(chosen.changed(**shown["not_predictors"].fixes[0].patch))
+    assert "Moisture" in back["regression_coefficients"].frame.index
+    assert "beside_spectrum" not in back
+
+
+def test_scans_that_repeat_a_reference_value_are_kept_together_but_ties_are_not():
+    study = ps.analyze(wheat().sample(frac=1, random_state=0), target="Protein")
+    shown = page(study)
+    by_sample = regress(study, "Protein", groups="Protein").rmse
+    np.testing.assert_allclose(shown["regression_trade_off"].frame["Cross-validated RMSE"].dropna(), by_sample)
+    assert "replicates_split" in page(study.changed(**shown["replicates_together"].fixes[0].patch))
+    for n in 30, 60, 120, 400:
+        tied = random_table(n, 3).assign(y=lambda frame: (3 * frame["y"]).round())
+        assert "replicates_together" not in page(ps.analyze(tied, tied.columns, target="y"))
+
+
+def test_new_rows_that_lack_a_variable_offer_to_do_without_it(tmp_path):
+    data = random_table(20, 4)
+    data[:3].drop(columns=["y", "v3"]).to_csv(tmp_path / "new.csv", index=False)
+    study = ps.analyze(data, target="y", new_rows=tmp_path / "new.csv")
+    assert len(page(study.changed(**page(study)["missing_columns"].fixes[0].patch))["regression_new"].frame) == 3
 
 
 @pytest.mark.parametrize("scaling", ["standardize", "none"])
