@@ -19,6 +19,8 @@ def join_annotations(table: Table, other: Table) -> Table:
     names = [name for name in other.roles if name != key]
     if not names:
         raise InputError("no_annotations", Message("The second file has ids, but no other columns."))
+    if set(names) <= set(table.roles) and other.numbers.equals(table.numbers):
+        raise InputError("no_annotations", Message("The second file holds the same table as the first."))
     rows = _one_row_per_id(other, other_ids, names)
     position = other_ids[rows].get_indexer(own_ids)
     found, source = position >= 0, rows[position]

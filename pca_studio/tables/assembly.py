@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pca_studio.locale import Message, plural
 from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.tables.cleaning import leave_out
 from pca_studio.tables.grid import Cells, as_cells
 from pca_studio.tables.matrix import as_matrix
 from pca_studio.tables.roles import Columns, Guess, guess_roles
@@ -18,7 +19,6 @@ from pca_studio.tables.spelling import Style, as_text, named_apart
 from pca_studio.tables.table import ReadOptions, Role, Table
 
 _MISSING_TEXT = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "<NA>"]
-_MISSING_CODES = (-99.0, -99.9, -99.99, -999.0, -999.9, -999.99, -9999.0, -99999.0)
 
 
 def assemble(
@@ -45,13 +45,16 @@ def assemble(
     if labelled:
         assert index is not None
         label = " ".join(str(name) for name in index.names if name is not None)
-        row_names = _row_names(as_cells(map(_index_text, index)), None)
+        own = index.dtype.kind in "iu" and index.is_unique
+        row_names = index if own else _row_names(as_cells(map(_index_text, index)), None)
     elif label is not None:
         labels = _text_of(columns, label)
         row_names = _row_names(labels, _text_of(columns, guess.period) if guess.period else None, guess)
         if index is None:
             index = pd.Index(labels, dtype="str", name=None if label in columns.unnamed else label)
         label = "" if label in columns.unnamed else label
+    elif index is not None:
+        label, row_names = "", index  # so that results line up with the frame they came from
     else:
         row_names = pd.RangeIndex(1, len(columns.values) + 1)
     index = row_names if index is None else index
@@ -83,23 +86,6 @@ def relabel(table: Table, column: str) -> Table:
         row_names=_row_names(labels, None),
         label=column,
     )
-
-
-def blank_missing_codes(columns: Columns) -> list[Notice]:
-    """-999 far below every other value of its column stands for a gap."""
-    lowest = np.fmin.reduce(columns.values, initial=np.inf)
-    found: dict[str, float] = {}
-    for j in np.flatnonzero(np.isin(lowest, _MISSING_CODES)).tolist():
-        values = columns.values[:, j]
-        others = values[values > lowest[j]]
-        if len(others) > 2 and others.min() > lowest[j] / 10 and others.min() - lowest[j] > np.ptp(others) / 2:
-            values[values == lowest[j]] = np.nan
-            found[columns.numeric[j]] = lowest[j]
-    if not found:
-        return []
-    codes = [f"{code:g}" for code in sorted(set(found.values()))]
-    message = Message("In {names}, {codes} was read as a code for a missing value.", names=list(found), codes=codes)
-    return [Notice("missing_codes", message, (Fix(Message("Read it as a number"), {"keep_codes": True}),))]
 
 
 def _index_text(entry: object) -> str:
@@ -149,9 +135,8 @@ def _cell_notices(odd: NDArray[Any], names: list[str], row_names: pd.Index) -> l
             for row, j, _, text in cells[:5].tolist()
         ]
 
-    def leave_out(cells: NDArray[Any]) -> tuple[Fix]:
-        affected = [names[j] for j in np.unique(cells["column"]).tolist()]
-        return (Fix(Message("Leave out {names}", names=affected), {"roles": dict.fromkeys(affected, "ignored")}),)
+    def fixes(cells: NDArray[Any]) -> tuple[Fix]:
+        return (leave_out([names[j] for j in np.unique(cells["column"]).tolist()]),)
 
     notices = []
     if len(limit := odd[odd["style"] == Style.LIMIT]):
@@ -161,7 +146,7 @@ def _cell_notices(odd: NDArray[Any], names: list[str], row_names: pd.Index) -> l
             len(limit),
             cells=places(limit),
         )
-        notices.append(Notice("detection_limit", message, leave_out(limit), "warning"))
+        notices.append(Notice("detection_limit", message, fixes(limit), "warning"))
     if len(bad := odd[odd["style"] != Style.LIMIT]):
         message = plural(
             "One cell is not a usable number and counts as missing: {cells}.",
@@ -169,5 +154,5 @@ def _cell_notices(odd: NDArray[Any], names: list[str], row_names: pd.Index) -> l
             len(bad),
             cells=places(bad),
         )
-        notices.append(Notice("bad_cells", message, leave_out(bad), "warning"))
+        notices.append(Notice("bad_cells", message, fixes(bad), "warning"))
     return notices

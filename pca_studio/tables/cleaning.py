@@ -1,4 +1,4 @@
-"""Which columns of a Grid are numbers, and which rows are not data."""
+"""Which columns of a Grid are numbers, and how they were written."""
 
 import re
 from collections import Counter
@@ -6,16 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pca_core.arrays import Indices, Mask
-from pca_studio.locale import Message, plural
+from pca_core.arrays import Mask
+from pca_studio.locale import Message
 from pca_studio.notices import Fix, Notice
 from pca_studio.tables import vocabulary
-from pca_studio.tables.grid import Cells, Grid, as_cells, other_columns
+from pca_studio.tables.grid import Cells, Grid, as_cells
 from pca_studio.tables.spelling import Style, is_number, tidy
 
-_WITH_UNIT = re.compile(r"[-+−]?\d[\d.,]* ?([^\d\s.,/:-][^\s]{0,8})")
-_MOST_NOTES = 30
-_MOST_QUOTED = 1000
+_WITH_UNIT = re.compile(r"[-+−]?\d+(?:[.,]\d{3})*(?:[.,]\d+)? ?([^\d\s.,/:-][^\s]{0,8})")
 
 
 def tidy_texts(grid: Grid) -> None:
@@ -47,8 +45,8 @@ def strip_units(grid: Grid, names: list[str], mark: str) -> list[Notice]:
             found.append(names[column])
     if not found:
         return []
-    undo = Fix(Message("Leave out"), {"roles": dict.fromkeys(found, "ignored")})
-    return [Notice("units_in_cells", Message("The unit after each number was dropped: {names}.", names=found), (undo,))]
+    message = Message("The unit after each number was dropped: {names}.", names=found)
+    return [Notice("units_in_cells", message, (leave_out(found),))]
 
 
 def _parse_column(grid: Grid, column: int, cells: Cells, mark: str) -> None:
@@ -98,100 +96,51 @@ def blank_columns(grid: Grid, names: list[str]) -> Mask:
     return blank
 
 
-def rows_without_numbers(grid: Grid) -> Indices:
-    numeric = other_columns(grid.values.shape[1], grid.texts)
-    rows = np.arange(len(grid.values))
-    for start in range(len(numeric)):
-        rows = rows[np.isnan(grid.values[rows, numeric[start]])]
-        if len(rows) < 100:
-            return rows[np.isnan(grid.values[np.ix_(rows, numeric)]).all(axis=1)]
-    return rows
-
-
-def drop_rows_without_data(grid: Grid, header: list[list[str]], keep_text_rows: bool, sideways: bool) -> list[Notice]:
-    """Blank rows, footnotes, headings between blocks, and names with no values."""
-    candidates = rows_without_numbers(grid)
-    written = np.isin(candidates, grid.odd["row"]).astype(int)
-    for cells in grid.texts.values():
-        written += cells[candidates] != ""
-    blank = candidates[written == 0]
-    # A sample with every value below the limit is still a sample.
-    empty = np.setdiff1d(candidates[written > 0], grid.odd["row"][grid.odd["style"] == Style.LIMIT])
-    if sideways:  # a row of words is then a column of groups
-        words = np.bincount(grid.odd["row"], minlength=len(grid.values))
-        empty = empty[words[empty] <= grid.values.shape[1] / 2]
-    elif keep_text_rows:
-        empty = np.array([row for row in empty[-_MOST_NOTES:] if _is_note(grid.row_text(row))], dtype=np.intp)
-    footnotes = _footnotes(
-        grid, set(np.concatenate([blank[-1000:], empty[-1000:]]).tolist()), set(blank[-1000:].tolist())
-    )
-    empty = np.setdiff1d(empty, footnotes)
-    footnotes = np.setdiff1d(footnotes, blank)
-
+def _settle_percent_scale(grid: Grid, names: list[str], keep_fractions: bool) -> list[Notice]:
+    """A workbook stores a cell shown as 12.5% as 0.125, but keeps the text "12.5%" as typed."""
+    if not grid.percents:
+        return []
+    rows, columns = map(np.concatenate, zip(*grid.percents, strict=True))
+    grid.percents = []
+    counts = np.bincount(columns)
+    scaled, unscaled = [], []
+    for column in np.flatnonzero(counts).tolist():
+        values = grid.values[:, column]
+        if column in grid.texts or counts[column] == np.count_nonzero(~np.isnan(values)):
+            continue
+        bare = np.abs(values) > 0
+        bare[signed := rows[columns == column]] = False
+        if not bare.any():
+            continue
+        with np.errstate(over="ignore"):  # nearer to a hundredth of the percentages than to themselves
+            fractions = np.abs(values[signed]).mean() > 10 * np.abs(values[bare]).mean()
+        if fractions and not keep_fractions:
+            values[bare] *= 100
+            scaled.append(names[column])
+        else:
+            unscaled.append(names[column])
     notices = []
-    if len(empty):
-        message = plural(
-            "One row has no numbers and was left out: {names}.",
-            "{n:,} rows have no numbers and were left out: {names}.",
-            len(empty),
-            names=[_first_words(grid, row) for row in empty[:_MOST_QUOTED]],
+    if scaled:
+        message = Message(
+            "Percentages and fractions are mixed in {names}. All were read as percentages: 0.125 as 12.5.", names=scaled
         )
-        notices.append(Notice("empty_rows", message))
-        words = np.bincount(grid.odd["row"], minlength=len(grid.values))[empty]
-        headings = empty[words > max(1, (grid.values.shape[1] - len(grid.texts)) / 2)][:_MOST_NOTES]
-        if other := [row for row in headings if tidy(grid.row_text(row)) not in header and row > 0]:
-            message = Message(
-                "The row “{text}” looks like the header of a second table. "
-                "The rows under it were read as part of the first; move them to a sheet of their own if they are not.",
-                text=_first_words(grid, other[0]),
-            )
-            notices.append(Notice("second_table", message, level="warning"))
-    if len(footnotes):
-        message = plural(
-            "One line with no data under the table was skipped: {names}.",
-            "{n:,} lines with no data under the table were skipped: {names}.",
-            len(footnotes),
-            names=[_first_words(grid, row) for row in footnotes],
+        undo = Fix(Message("Keep the numbers as written"), {"keep_fractions": True})
+        notices.append(Notice("fractions_as_percent", message, (undo,), "warning"))
+    if unscaled:
+        message = Message(
+            "Only some cells of {names} have a percent sign. Check that all share one scale.", names=unscaled
         )
-        notices.append(Notice("footnotes", message))
-    grid.drop_rows(np.concatenate([blank, empty, footnotes]))
+        notices.append(Notice("mixed_percent", message, (leave_out(unscaled),), "warning"))
     return notices
 
 
-def _is_note(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell.strip()]
-    return bool(filled and vocabulary.NOTE.match(filled[0])) and sum(map(is_number, filled)) < min(2, len(cells) - 2)
+def leave_out(columns: list[str]) -> Fix:
+    return Fix(Message("Leave out {names}", names=columns), {"roles": dict.fromkeys(columns, "ignored")})
 
 
-def _footnotes(grid: Grid, without_numbers: set[int], blank: set[int]) -> Indices:
-    """The last rows, as far as they have no numbers or are notes that mention one."""
-    n, width = grid.values.shape
-    start = row = n
-    while row > max(1, n - _MOST_NOTES) or row - 1 in without_numbers:
-        row -= 1
-        numbers = np.count_nonzero(~np.isnan(grid.values[row]))
-        if row in without_numbers or (numbers < 2 and _is_note(grid.row_text(row))):
-            if start == row + 1 or row in blank:
-                start = row
-        elif numbers > 1 or width < 4 or not _is_ragged_note(grid, row):
-            break
-    return np.arange(start, n)
+def settle_spellings(grid: Grid, names: list[str], keep_fractions: bool) -> list[Notice]:
+    """Call this before any row or column is dropped."""
 
-
-def _is_ragged_note(grid: Grid, row: int) -> bool:
-    """A line such as "Printed, 2020" under rows that are full."""
-    typical = np.median(np.count_nonzero(~np.isnan(grid.values[:50]), axis=1))
-    return bool(typical >= 3 and sum(bool(cell) for cell in grid.row_text(row)) <= 2)
-
-
-def _first_words(grid: Grid, row: int) -> str:
-    for cells in grid.texts.values():
-        if cells[row]:
-            return cells[row][:40]
-    return next((cell for cell in tidy(grid.row_text(row)) if cell), "")[:40]
-
-
-def spelling_notices(grid: Grid, names: list[str]) -> list[Notice]:
     def columns(*styles: Style) -> list[int]:
         counts = sum((grid.tallies.get(style, 0) for style in styles), np.zeros(len(names)))
         return [column for column in np.flatnonzero(counts).tolist() if column not in grid.texts]
@@ -203,16 +152,7 @@ def spelling_notices(grid: Grid, names: list[str]) -> list[Notice]:
             names=[names[column] for column in signed],
         )
         notices.append(Notice("signs", message))
-    partly = [
-        names[column]
-        for column in columns(Style.PERCENT)
-        if np.count_nonzero(np.abs(grid.values[:, column]) > 0) > grid.tallies[Style.PERCENT][column]
-    ]
-    if partly:
-        message = Message(
-            "Only some cells of {names} have a percent sign. Check that all share one scale.", names=partly
-        )
-        notices.append(Notice("mixed_percent", message, level="warning"))
+    notices += _settle_percent_scale(grid, names, keep_fractions)
     if flagged := columns(Style.FLAGGED):
         message = Message(
             "Letters and marks after numbers in {names} were dropped, and the numbers kept.",

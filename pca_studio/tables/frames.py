@@ -94,7 +94,7 @@ def _from_frame(
 
     if spelled:
         grid, mark, mark_notices = read_numbers(read, numeric_names, options.decimal, None)
-        notices += mark_notices + cleaning.spelling_notices(grid, numeric_names)
+        notices += mark_notices + cleaning.settle_spellings(grid, numeric_names, bool(options.keep_fractions))
         options = replace(options, decimal=mark)
     else:
         grid = Grid(values.view())

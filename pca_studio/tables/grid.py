@@ -24,6 +24,7 @@ class Grid:
     texts: dict[int, Cells] = field(default_factory=dict)  # whole columns kept as text, "" where blank
     odd: NDArray[Any] = field(default_factory=lambda: np.empty(0, _ODD_CELL))  # other cells that need a decision
     tallies: dict[Style, Indices] = field(default_factory=dict)  # per column, the numbers written in each style
+    percents: list[tuple[Indices, Indices]] = field(default_factory=list)  # where % was written, until settled
     markers: set[str] = field(default_factory=set)  # the spellings of "missing" that were met
     short_rows: list[int] = field(default_factory=list)  # lines that ended early
 
@@ -48,6 +49,8 @@ class Grid:
         for style in _TALLIED:
             if (chosen := styles == style).any():
                 self._tally(style, np.bincount(columns[positions[chosen]], minlength=self.values.shape[1]))
+        if (percent := styles == Style.PERCENT).any():
+            self.percents.append((rows[percent], columns[positions[percent]]))
         odd = (styles >= Style.UNSURE) & (styles != Style.BLANK) & (styles != Style.MARKER)
         self.add_odd(rows[odd], columns[positions[odd]], styles[odd], written[odd])
 
@@ -139,6 +142,7 @@ def stack(pieces: Iterable[Grid], most_rows: int, width: int, text_columns: Sequ
         odd.append(piece.odd)
         for style, counts in piece.tallies.items():
             whole._tally(style, counts)
+        whole.percents += [(n + rows, columns) for rows, columns in piece.percents]
         whole.markers |= piece.markers
         whole.short_rows += [n + row for row in piece.short_rows]
         n = end

@@ -17,7 +17,7 @@ def is_unit_row(cells: list[str]) -> bool:
 
 def header_names(layout: Layout) -> tuple[list[str], list[Notice]]:
     """One name for each column, "" where there is none."""
-    rows = layout.header
+    rows = [_unquoted(row) for row in layout.header]
     if len(rows) < 2:
         return (rows[0] if rows else [""] * layout.width), []
     first, last = layout.header_row, layout.header_row + len(rows) - 1
@@ -34,7 +34,13 @@ def header_names(layout: Layout) -> tuple[list[str], list[Notice]]:
     return names, [Notice("joined_header", message, fixes)]
 
 
+def _unquoted(names: list[str]) -> list[str]:
+    quoted = all(len(name) > 2 and name[0] == name[-1] == "'" for name in names if name)
+    return [name[1:-1] for name in names] if quoted else names
+
+
 def _joined(rows: list[list[str]]) -> list[str]:
+    rows = [row for row in rows if not row[-1].startswith('{"')] or rows  # Qualtrics adds a row of JSON
     return [" ".join(dict.fromkeys(filter(None, levels))) for levels in zip(*rows, strict=True)]
 
 

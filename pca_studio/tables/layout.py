@@ -86,7 +86,7 @@ class _Head:
         low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
         apart = np.mean(~((own >= 2 * low - high) & (own <= 2 * high - low))) > 0.6 and len(below) > 1
         years = _are_years(own) and not _are_years(rest[0])
-        steady = _is_series(own[1 : _LEFT // 2] if len(own) > 8 else own) and not _is_series(rest[0, 1 : _LEFT // 2])
+        steady = is_series(own[1 : _LEFT // 2] if len(own) > 8 else own) and not is_series(rest[0, 1 : _LEFT // 2])
         first = int(np.argmax(self.used))
         unlabelled = not self.filled[row, first]
         if under_header:
@@ -156,6 +156,8 @@ class _Head:
             return self.rows[row][0].strip() == "#" and self.words[row] >= self.numeric.sum() - 1 > 0
         if self.filled[row].sum() == 1 and self.used.sum() > 2:
             return False
+        if self.words[row] and self.cells[row][0] in vocabulary.UNIT_HEADING:
+            return True  # though a unit may be 1 or 1000
         ragged = len(self.rows[row]) < 0.6 * len(self.rows[int(np.argmax(self.typical))])
         if (
             self.numbers[row]
@@ -171,9 +173,10 @@ def _are_years(numbers: Floats) -> bool:
     return len(numbers) > 1 and bool(((numbers % 1 == 0) & (numbers >= 1900) & (numbers <= 2100)).all())
 
 
-def _is_series(numbers: Floats) -> bool:
-    steps = np.diff(numbers)
-    return len(numbers) > 2 and steps[0] != 0 and bool(np.allclose(steps, steps[0], rtol=0.05, atol=0))
+def is_series(numbers: Floats) -> bool:
+    with np.errstate(all="ignore"):
+        steps = np.diff(numbers)
+        return len(numbers) > 2 and steps[0] != 0 and bool(np.allclose(steps, steps[0], rtol=0.05, atol=0))
 
 
 def find_layout(rows: list[list[str]], header_row: int | None, merges: Sequence[Merge] = ()) -> Layout:
@@ -259,10 +262,11 @@ def _spread_merged(header: list[list[str]], top: int, merges: Sequence[Merge]) -
     if across or len(header) < 2:
         return
     starts = [False] * len(header[0])
+    first_repeats = bool(header[-1][0]) and header[-1][0] in header[-1][1:]  # then it is not the column of labels
     for level, cells in enumerate(header[:-1]):
         starts = [start or bool(cell) for start, cell in zip(starts, cells, strict=True)]
         below = [any(column) for column in zip(*header[level + 1 :], strict=True)]
-        for column in range(2, len(cells)):
+        for column in range(1 if first_repeats else 2, len(cells)):
             if not starts[column] and below[column] and below[column - 1]:
                 cells[column] = cells[column - 1]
 

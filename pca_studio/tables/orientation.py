@@ -1,6 +1,6 @@
 """Tables that have their variables in rows, as gene tables do."""
 
-from collections.abc import Sequence
+import re
 from typing import Literal
 
 import numpy as np
@@ -9,14 +9,17 @@ from pca_core.arrays import Floats, Indices
 from pca_studio.locale import Message
 from pca_studio.notices import Fix, InputError, Notice
 from pca_studio.tables import limits, vocabulary
-from pca_studio.tables.grid import Grid, as_cells, other_columns
+from pca_studio.tables.grid import Cells, Grid, as_cells, other_columns
 from pca_studio.tables.headers import is_unit_row
-from pca_studio.tables.spelling import is_number, tidy
+from pca_studio.tables.layout import is_series
+from pca_studio.tables.spelling import tidy
 from pca_studio.tables.vocabulary import Words
 
 KEEP = Fix(Message("Keep the rows as observations"), {"transpose": False})
 SWAP = Fix(Message("Swap rows and columns"), {"transpose": True})
 _SAMPLE = 200
+_ENDS = 40  # columns at each end that may describe the variables
+_BRACKETED = re.compile(r".+[(（](.+)[)）]")
 
 
 class Sideways:
@@ -24,15 +27,15 @@ class Sideways:
 
     def __init__(self, grid: Grid, header: list[list[str]], names: list[str]) -> None:
         self.grid, self.names = grid, names
-        naming = (vocabulary.FEATURE, vocabulary.SPECTRAL_AXIS, vocabulary.IDENTIFIER, vocabulary.COUNTER)
-        first = next((row[0] for row in header if row[0]), "")
-        numbered = bool(header) and (not first or any(first in words for words in naming))
-        self.label = 0 if numbered and not _holds_indicators(grid, names) else min(grid.texts, default=None)
+        self.label = _label_column(grid, header)
         self.corners = [row[self.label] for row in header] if self.label is not None else []
         columns = other_columns(len(names), {*grid.texts, *([] if self.label is None else [self.label])})
-        ends = [*columns[:12].tolist(), *columns[-8:].tolist()]
-        details = [column for column in ends if any(row[column] in vocabulary.FEATURE_DETAIL for row in header)]
+        ends = np.union1d(columns[:_ENDS], columns[-_ENDS:]).tolist()
+        details = [j for j in ends if _is_detail([row[j] for row in header], grid.values[:, j])]
+        self.lists_masses = any(names[j] in vocabulary.MASS for j in details)
         self.samples: Indices = np.setdiff1d(columns, details) if details else columns
+        if self.lists_masses or self._corner_in(vocabulary.FEATURE):
+            self.samples = _one_quantity(self.samples, names)
         levels = [as_cells(row)[self.samples].tolist() for row in header]
         naming_row = next((i for i, row in enumerate(levels) if all(row) and len(set(row)) == len(row)), None)
         self.named_by_one_row = naming_row is not None
@@ -45,53 +48,89 @@ class Sideways:
 
     def evidence(self) -> Literal["clear", "some", "none"]:
         grid, heads = self.grid, self.sample_names[:_SAMPLE]
-        if self.label is None or not len(self.samples) or len(grid.values) < 2 or not any(heads):
+        if self.label is None or not len(self.samples) or len(grid.values) < 2:
             return "none"
         step = len(grid.values) // _SAMPLE + 1
-        if self.label in grid.texts:
-            labels = grid.texts[self.label][::step].tolist()
-        else:
-            labels = [f"{value:g}" for value in grid.values[::step, self.label]]
-        if len(set(labels)) < 0.7 * len(labels) or labels[0] == heads[0]:  # the latter is a square matrix
-            return "none"
         sizes = np.abs(grid.values[::step][:, self.samples[:_SAMPLE]])
         column_spread, row_spread = _spread(sizes, axis=0), _spread(sizes, axis=1)
         alike = column_spread < 1.3  # the columns could share a unit
+        if self.label not in grid.texts:
+            return self._evidence_of_numbers(grid.values[:, self.label], alike)
+        labels = grid.texts[self.label][::step].tolist()
+        square = labels[0] == heads[0]
+        if square or any(words.fits_most(labels) for words in (vocabulary.PROVINCE, vocabulary.TIME_POINT)):
+            return "none"
+        if not _mostly_distinct(grid.texts[self.label]):
+            return "none"
 
-        def corner_in(words: Words) -> bool:
-            return any(corner in words for corner in self.corners)
+        periods = vocabulary.TIME_POINT.fits_most(heads)
+        if self._corner_in(vocabulary.INDICATOR) or (periods and self._corner_in(vocabulary.ITEM)):
+            return "clear"
+        if vocabulary.PROVINCE.fits_most(heads) or (row_spread > 2 and alike and _have_units(labels, heads)):
+            return "clear"
+        groups = self._group_rows(alike)
+        samples = vocabulary.SAMPLE_ID.fits_most(heads) and not vocabulary.SAMPLE_ID.fits_most(labels)
+        if any(groups) or (samples and not self._corner_in(vocabulary.OBSERVATION)):
+            return "clear"
+        possible = self._corner_in(vocabulary.POSSIBLE_FEATURE) or self.lists_masses
+        numbered = sum(any(map(str.isdigit, head)) for head in heads) > 0.7 * len(heads)
+        features = self._corner_in(vocabulary.FEATURE) or vocabulary.FEATURE_ID.fits_most(labels)
+        features |= possible and (numbered or row_spread > 1 + 2 * column_spread)
+        if features and alike and len(grid.values) >= len(self.samples) / (4 if numbered else 2):
+            return "clear"
+        # Genes by the thousand, saved from R or Python with no word above them.
+        long = len(grid.values) >= 500 and not any(self.corners) and len(heads) < len(grid.values) / 5
+        uneven = row_spread > 2 and column_spread < 0.7 and (not periods or self._corner_in(vocabulary.YEAR))
+        return "some" if features or samples or groups or uneven or (alike and (possible or long)) else "none"
 
+    def _evidence_of_numbers(self, labels: Floats, alike: bool) -> Literal["clear", "some", "none"]:
+        """Numbers name the variables if they are wavelengths, or ids of genes or peaks."""
+        if self._corner_in(vocabulary.SPECTRAL_AXIS) and _is_axis(labels, 10):
+            return "clear"
+        ids = not (labels % 1 > 0).any() and len(np.unique(labels)) > 0.95 * len(labels)
+        features = self._corner_in(vocabulary.FEATURE) or self.lists_masses
+        if ids and features and alike and len(labels) >= len(self.samples) / 2:
+            return "clear"
+        if ids and (any(self._group_rows(alike)) or vocabulary.SAMPLE_ID.fits_most(self.sample_names)):
+            return "some" if self._corner_in(vocabulary.OBSERVATION) else "clear"
+        years = 1900 <= labels[0] <= 2100
+        spectra = _is_axis(labels, 50) and alike and not years and _are_smooth(self.grid.values[:, self.samples[:5]])
+        return "some" if spectra and (labels[0] > 100 or labels[1] % 1) else "none"
+
+    def _corner_in(self, words: Words) -> bool:
+        return any(corner in words for corner in self.corners)
+
+    def _group_rows(self, alike: bool) -> list[bool]:
+        """For each row that sorts the columns into groups, whether it says by what."""
+        grid = self.grid
         groups = [
             bool(name or _key(row))
             for name, row in self.annotations
             if alike
             and self.named_by_one_row
             and name not in vocabulary.COLUMN_DETAIL
+            and not vocabulary.COLUMN_KIND.fits_most(row)
             and 1 < len(set(row)) <= 0.7 * len(row)
         ]
-        unnamed_groups = bool(groups)
-        if self.label in grid.texts:
-            for row in (0, 1, -1):
-                codes = grid.values[row, self.samples]
-                coded = (codes == np.floor(codes)).all() and 1 < len(set(codes)) <= len(codes) / 2
-                groups.append(bool(coded and grid.texts[self.label][row] in vocabulary.GROUP))
-        features = corner_in(vocabulary.FEATURE) or _mostly(labels, vocabulary.FEATURE_ID)
-        samples = _mostly(heads, vocabulary.SAMPLE_ID) and not _mostly(labels, vocabulary.SAMPLE_ID)
-        spectra = corner_in(vocabulary.SPECTRAL_AXIS) and len(grid.values) >= 10 and all(map(is_number, labels))
-        if any(groups) or samples or spectra or corner_in(vocabulary.INDICATOR):
-            return "clear"
-        if features and alike and len(grid.values) >= len(self.samples) / 2:
-            return "clear"
-        units = sum(label.endswith((")", "）")) for label in labels) > len(labels) / 2
-        if units and row_spread > 2 and alike and not any(head.endswith((")", "）")) for head in heads):
-            return "clear"
-        # Genes by the thousand, or wavelengths, saved from R or Python with no word above them.
-        long = len(grid.values) >= 500 if self.label in grid.texts else len(labels) >= 20 and float(labels[0]) > 100
-        features = features or (long and alike and not any(self.corners) and len(heads) < len(grid.values) / 5)
-        periods = all(head[:4].isdigit() for head in heads)
-        return (
-            "some" if features or unnamed_groups or (row_spread > 2 and column_spread < 0.7 and not periods) else "none"
-        )
+        if self.label is None or self.label not in grid.texts:
+            return groups
+        for row in (0, 1, -1):
+            codes = grid.values[row, self.samples]
+            coded = (codes == np.floor(codes)).all() and 1 < len(set(codes)) <= len(codes) / 2
+            if coded and grid.texts[self.label][row] in vocabulary.GROUP:
+                groups.append(True)
+        return groups
+
+    def unassigned_reads(self) -> list[int]:
+        """The rows of a gene table that count reads of no gene, or of all."""
+        labels = self.grid.texts.get(-1 if self.label is None else self.label, ())
+        ends = sorted({*range(len(labels))[:5], *range(len(labels))[-6:]})
+        genes = self._corner_in(vocabulary.FEATURE) or vocabulary.FEATURE_ID.fits_most(list(labels[:30]))
+        return [
+            row
+            for row in ends
+            if vocabulary.UNASSIGNED_READS.fullmatch(labels[row]) or (genes and labels[row] in vocabulary.TOTAL)
+        ]
 
     def transposed(self) -> tuple[Grid, list[str], list[Notice]]:
         grid = self.grid
@@ -117,25 +156,67 @@ class Sideways:
         result = Grid(values, {j: as_cells(cells) for j, (_, cells) in enumerate(leading)}, grid.odd)
         notices = []
         if unused:
-            message = Message("These columns describe the variables and were left out: {names}.", names=unused)
+            message = Message("These columns are not samples and were left out: {names}.", names=unused)
             notices.append(Notice("variable_details", message, (KEEP,)))
         return result, [name for name, _ in leading] + variables, notices
 
 
-def _holds_indicators(grid: Grid, names: list[str]) -> bool:
-    """A running number may come before the names of the variables."""
-    return 0 not in grid.texts and 1 in grid.texts and names[0] not in vocabulary.FEATURE
+def _label_column(grid: Grid, header: list[list[str]]) -> int | None:
+    """The column that would name the variables."""
+    corner = next((row[0] for row in header if row[0]), "")
+    if 0 not in grid.texts:
+        if corner in vocabulary.FEATURE or any(row[0] in vocabulary.SPECTRAL_AXIS for row in header):
+            return 0
+        naming = corner in vocabulary.IDENTIFIER or corner in vocabulary.COUNTER or (bool(header) and not corner)
+        if not any(j in grid.texts for j in (1, 2)) and (
+            naming or (len(grid.values) >= 50 and is_series(grid.values[:50, 0]))
+        ):
+            return 0
+    texts = sorted(grid.texts)[:4]
+    return next((j for j in texts if _mostly_distinct(grid.texts[j])), texts[0] if texts else None)
+
+
+def _mostly_distinct(cells: Cells) -> bool:
+    return len(set(cells[:5000])) >= 0.7 * len(cells[:5000])
+
+
+def _is_axis(numbers: Floats, fewest: int) -> bool:
+    steps = np.diff(numbers[~np.isnan(numbers)][:5000])
+    return len(steps) + 1 >= fewest and bool((steps > 0).all() or (steps < 0).all())
+
+
+def _are_smooth(columns: Floats) -> bool:
+    columns = np.nan_to_num(columns[:5000])
+    with np.errstate(all="ignore"):
+        return bool((np.diff(columns, axis=0).std(axis=0) < 0.3 * columns.std(axis=0)).all())
+
+
+def _is_detail(headings: list[str], values: Floats) -> bool:
+    """A gene's length, a running number or an empty description is no sample."""
+    details = (vocabulary.FEATURE_DETAIL, vocabulary.IDENTIFIER, vocabulary.SPECTRAL_AXIS)
+    if any(name in words for name in headings for words in details):
+        return True
+    return any(name in vocabulary.REMARK for name in headings) and bool(np.isnan(values).all())
+
+
+def _one_quantity(columns: Indices, names: list[str]) -> Indices:
+    for quantity in vocabulary.QUANTITIES if len(columns) < 10 * _SAMPLE else ():
+        if len(chosen := columns[[names[j] in quantity for j in columns]]) > 2:
+            return chosen
+    return columns
+
+
+def _have_units(labels: list[str], heads: list[str]) -> bool:
+    """As in "GDP (bn)" and "Debt (%)", but not "Malta (EU)"."""
+    units = [match[1] for match in map(_BRACKETED.fullmatch, labels) if match]
+    known = sum(bool(vocabulary.UNIT.fullmatch(unit)) for unit in units)
+    return len(units) > len(labels) / 2 and known >= len(units) / 4 and not any(map(_BRACKETED.fullmatch, heads))
 
 
 def _key(cells: list[str]) -> str:
     """The "Gender" of cells such as "Gender: Male"."""
     keys = {cell.partition(": ")[0] if ": " in cell else "" for cell in cells}
     return keys.pop() if len(keys) == 1 else ""
-
-
-def _mostly(names: Sequence[str], words: Words) -> bool:
-    sample = names[:: len(names) // 30 + 1]
-    return sum(name in words for name in sample) > 0.7 * len(sample)
 
 
 def _spread(sizes: Floats, axis: int) -> float:

@@ -9,18 +9,20 @@ import numpy as np
 
 from pca_studio.locale import Message, plural
 from pca_studio.notices import Fix, InputError, Notice
-from pca_studio.tables import cleaning, orientation
-from pca_studio.tables.assembly import assemble, blank_missing_codes
+from pca_studio.tables import cleaning, orientation, rows
+from pca_studio.tables.assembly import assemble
 from pca_studio.tables.decimal_marks import read_numbers
 from pca_studio.tables.formats import detect_format
 from pca_studio.tables.frames import read_statistical
 from pca_studio.tables.grid import Grid
 from pca_studio.tables.headers import header_names, unique_names
+from pca_studio.tables.long_form import widened
 from pca_studio.tables.matrix import restore_diagonal
+from pca_studio.tables.missing_codes import blank_missing_codes
 from pca_studio.tables.roles import Columns
 from pca_studio.tables.table import ReadOptions, Table
 from pca_studio.tables.text_file import TextFile
-from pca_studio.tables.totals import drop_totals
+from pca_studio.tables.totals import drop_summary_rows, drop_totals
 from pca_studio.tables.workbook import Workbook
 
 
@@ -77,7 +79,8 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
     cleaning.tidy_texts(grid)
     cleaning.parse_late_numbers(grid, layout.code_columns, mark)
     cleaning.mark_infinities(grid)
-    notices = [*source.notices, *layout.notices, *mark_notices, *cleaning.spelling_notices(grid, shown)]
+    notices = [*source.notices, *layout.notices, *mark_notices]
+    notices += cleaning.settle_spellings(grid, shown, bool(options.keep_fractions))
     notices += cleaning.strip_units(grid, shown, mark)
 
     used = ~cleaning.blank_columns(grid, names)
@@ -88,6 +91,7 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
     if not grid.values.size:
         raise InputError("no_rows", Message("The table has no rows of data."))
 
+    notices += rows.drop_second_table(grid, header, layout.start, bool(options.keep_below))
     if options.matrix is not False:
         restore_diagonal(grid)
     sideways = orientation.Sideways(grid, header, names)
@@ -102,19 +106,23 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
             message = Message("Each row was read as an observation. If the rows are your variables, swap them.")
             notices.append(Notice("maybe_transposed", message, (orientation.SWAP,)))
     has_numbers = len(grid.texts) < len(names)
-    notices += cleaning.drop_rows_without_data(grid, header, side or not has_numbers, bool(transpose))
+    notices += rows.drop_rows_without_data(grid, side or not has_numbers, bool(transpose))
     if transpose:
+        if not options.keep_totals:
+            notices += drop_summary_rows(grid, sideways.unassigned_reads(), {})
         grid, names, header_notices = sideways.transposed()
     del sideways
     notices += header_notices
 
+    if not options.keep_blanks and not transpose and len(grid.values):
+        notices += rows.fill_labels_down(grid, names)
     if not options.keep_totals:
         notices += drop_totals(grid, names)
     cleaning.settle_text_columns(grid, names)
     short_rows = grid.short_rows
     columns, name_notices = _columns(grid, names)
     if not options.keep_codes:
-        notices += blank_missing_codes(columns)
+        notices += blank_missing_codes(columns.values, columns.numeric)
     used_options = replace(options, header_row=layout.header_row, decimal=mark, transpose=bool(transpose))
     table = assemble(columns, grid.odd, used_options, notices + name_notices, side=side)
     if short_rows and not table.options.matrix:
@@ -127,7 +135,7 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
             names=table.row_names[short_rows].tolist(),
         )
         table = replace(table, notices=(*table.notices, Notice("short_rows", message, level="warning")))
-    return replace(table, sheets=source.sheets)
+    return replace(table if side else widened(table), sheets=source.sheets)
 
 
 def _columns(grid: Grid, given: list[str]) -> tuple[Columns, list[Notice]]:

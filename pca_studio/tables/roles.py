@@ -29,6 +29,7 @@ _TELLING_NAMES = (
     vocabulary.DATE,
     vocabulary.SEASON,
     vocabulary.DAY,
+    vocabulary.ANSWERING_TIME,
 )
 _DATE = re.compile(r"\d{4}[-/.年]\d{1,2}([-/.月]|$).*|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}.*|\d{1,2}:\d\d.*")
 _PERIOD = re.compile(r"(19|20)\d\d ?(年|年度|[-/–]\d{2,4}|-?Q[1-4])")
@@ -109,7 +110,17 @@ def _numeric_kinds(columns: Columns, side: bool) -> dict[str, Kind]:
             kind = _whole_number_kind(columns, j, calendar)
             if kind:
                 kinds[name] = kind
+    for j, name in enumerate(names[:2]):
+        if not whole[j] and name not in kinds and (kind := _fraction_kind(name, values[:, j])):
+            kinds[name] = kind
     return {name: kind for name, kind in columns.declared.items() if kind} | kinds
+
+
+def _fraction_kind(name: str, values: Floats) -> Kind | None:
+    """2019.03 is a month, and sample 4.2 a replicate. A bare "ID" with fractions is an inner diameter."""
+    if (name in vocabulary.PERIOD or name in vocabulary.YEAR) and ((values >= 1900) & (values <= 2100)).all():
+        return "date" if name in vocabulary.YEAR or (np.diff(values // 1) >= 0).all() else None
+    return "id" if name in vocabulary.SAMPLE_NUMBER else None
 
 
 def _whole_number_kind(columns: Columns, j: int, calendar: bool) -> Kind | None:
@@ -139,11 +150,25 @@ def _whole_number_kind(columns: Columns, j: int, calendar: bool) -> Kind | None:
     leading = first and n >= 5 and name in vocabulary.COUNTER and " " not in name and name != "NO"
     if leading and (levels == n or (steps >= 0).all()):
         return "id"
+    if j < 2 and not measured and not unnamed and _run_through_years(values):
+        return "year"
     if counts_up and values[0] <= 1 and n >= 5:
-        return "id" if first and not measured and (n >= 8 or unnamed) else "counting"
+        from_r = first and name == "X"  # read.csv calls the row numbers so
+        nameless = unnamed and (first or len(columns.unnamed) == 1)
+        return "id" if nameless or (first and (from_r or not measured) and n >= 8) else "counting"
+    if counts_up and first and n >= 8 and not measured and not unnamed:
+        return "id"
     if (not j or last) and not measured and _are_sorted_codes(values, balanced=not unnamed):
         return "code"
     return None
+
+
+def _run_through_years(values: Floats) -> bool:
+    """Year after year, once or for each region of a panel."""
+    steps = np.diff(values)
+    if len(values) < 6 or values.min() < 1900 or values.max() > 2100 or values.min() == values.max():
+        return False
+    return any(((steps == step) | (steps == -step * np.ptp(values))).all() for step in (1, -1))
 
 
 def _time_kind(name: str, values: Floats, calendar: bool) -> Kind | None:
@@ -151,7 +176,9 @@ def _time_kind(name: str, values: Floats, calendar: bool) -> Kind | None:
     low, high = values.min(), values.max()
     if (name in vocabulary.YEAR and high <= 2200) or (name in vocabulary.PERIOD and 1900 <= low <= high <= 2100):
         return "year"
-    if (name in vocabulary.DATE and low > 10_000) or (name in vocabulary.PERIOD and _are_dates(values)):
+    if (name in vocabulary.DATE and low > 10_000) or name in vocabulary.ANSWERING_TIME:
+        return "date"
+    if (name in vocabulary.PERIOD or name in vocabulary.SEASON) and _are_dates(values):
         return "date"
     if (name in vocabulary.SEASON and high <= 12) or (calendar and name in vocabulary.DAY and high <= 31):
         return "code" if _count_levels(values) < len(values) else "date"
@@ -237,7 +264,7 @@ def _notices(
         (
             "time_columns",
             times := named("year", "date"),
-            Message("Taken as years or dates, not measurements: {names}.", names=times),
+            Message("Taken as years, dates or times, not measurements: {names}.", names=times),
         ),
         (
             "coded_groups",
@@ -248,7 +275,7 @@ def _notices(
         if names:
             notices.append(Notice(code, message, switch(names, "variable", Message("Use as variables"))))
     if names := named("constant"):
-        message = Message("Left out, as every row has the same value: {names}.", names=names)
+        message = Message("Left out, as their values do not vary: {names}.", names=names)
         notices.append(Notice("constant_columns", message))
     if names := [name for name, kind in kinds.items() if kind == "empty"]:
         notices.append(Notice("empty_columns", Message("Left out, as they have no values: {names}.", names=names)))

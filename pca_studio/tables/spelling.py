@@ -3,6 +3,7 @@
 import datetime
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
 
@@ -41,14 +42,19 @@ _TO_ASCII = (
 )
 _CURRENCY = r"(?:US|HK|NT|[RAC])?\$|[€£¥￥￡₹₩₽₺元]|USD|EUR|GBP|CNY|RMB|JPY|CHF|kr\.?|zł"
 # Letters count as a flag after a space or a fraction only: 100m and 2b are names.
-_FLAG = r" ?[*†‡#¹²³⁴⁵ᵃᵇᶜ①-⑨]+| ?[(\[][a-zA-Z]{1,2}[)\]]| ?\[\d\]| [a-fnprsuzEP]{1,3}| ?± ?[\d.,]+ ?[a-f]{0,3}"
+_FLAG = (
+    r" ?[*†‡#¹²³⁴⁵ᵃᵇᶜ①-⑨]+| ?[(\[][a-zA-Z]{1,2}[)\]]| ?\[\d\]| [a-fnprsuzEP]{1,3}"
+    r"| ?± ?[\d.,]+ ?[a-hA-H]{0,4}\**| ?\(\d+[.,]\d+\)"
+)
 _DECORATED = re.compile(
     rf"(?P<bracket>\()?(?P<sign>[-+])? ?(?:(?P<before>{_CURRENCY}) ?(?P<inner_sign>[-+(])?)?"
-    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?:(?:[eE]|[dD](?=[-+])| ?[×x] ?10\^)(?P<power>[-+]?\d+))?"
-    rf"(?: ?(?:(?P<percent>[%‰])|(?P<after>{_CURRENCY})))?(?P<end>[-)])?"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?:(?:[eE]|[dD](?=[-+])| ?[×x] ?10\^)(?P<power>[-+]?\d+)"
+    r"| ?(?P<myriad>万亿|[万亿]))?"
+    rf"(?: ?(?:(?P<percent>[%‰])|(?<![万亿])(?P<after>{_CURRENCY})))?(?P<end>[-)])?"
     rf"(?P<flag>{_FLAG}|(?:(?<=[.,]\d)|(?<=[.,]\d\d)|(?<=[.,]\d\d\d))[a-fpr]{{1,3}})?",
     re.ASCII,
 )
+_POWERS = {"万": "4", "亿": "8", "万亿": "12"}
 _PLAIN = {mark: re.compile(rf"[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?", re.ASCII) for mark in OTHER_MARK}
 _GROUPED = {
     mark: re.compile(rf"([1-9]\d{{0,2}}([{other}' ])\d{{3}}(\2\d{{3}})*|[1-9]\d?(,\d\d)+,\d{{3}})([{mark}]\d*)?")
@@ -104,7 +110,8 @@ def _parse_decorated(text: str, mark: str) -> tuple[float, Style] | None:
             mark, style = other, Style.OTHER_MARK
         else:
             return None
-    value = float(re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + "e" + (match["power"] or "0"))
+    power = match["power"] or _POWERS.get(match["myriad"], "0")
+    value = float(re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + "e" + power)
     if match["end"] or "-" in (match["sign"], match["inner_sign"]):
         value = -value
     if style < Style.UNSURE:
@@ -151,6 +158,7 @@ def tidy(names: Iterable[str]) -> list[str]:
         joined = joined.replace(" \0", "\0").replace("\0 ", "\0").strip(" ")
         if not joined.isascii():
             joined = _PADDING.sub("", joined)
+    joined = unicodedata.normalize("NFC", joined)  # macOS stores accents apart from their letters
     return names if joined == original else joined.split("\0")
 
 

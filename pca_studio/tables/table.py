@@ -23,6 +23,9 @@ class ReadOptions:
     transpose: bool | None = None
     keep_totals: bool | None = None
     keep_codes: bool | None = None  # -999 and its like are numbers, not gaps
+    keep_blanks: bool | None = None  # a blank label does not repeat the one above it
+    keep_below: bool | None = None  # the rows under a second header belong to the table
+    keep_fractions: bool | None = None  # 0.125 among cells such as 12.5% is not multiplied by 100
     matrix: bool | None = None  # the file is a correlation or covariance matrix
 
 
@@ -33,7 +36,7 @@ class Table:
     numbers: pd.DataFrame  # one float64 block: every numeric column whatever its role, NaN where missing
     texts: pd.DataFrame  # every other column, and coded columns as their labels; NaN where missing
     roles: Mapping[str, Role]  # every column, in the file's order
-    row_names: pd.Index  # unique: the label, with the year or a count where it repeats; else a RangeIndex from 1
+    row_names: pd.Index  # unique: the label, with the year or a count where it repeats; else whole numbers
     label: str | None = None  # the label column's name: "" if it has none, None if there is no such column
     notices: tuple[Notice, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)  # as used, guesses filled in

@@ -1,6 +1,7 @@
 """Rows that sum up the others. Left in, a national total outranks every province and takes over PC1."""
 
 import warnings
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,8 @@ _SUMMARIES = (
     vocabulary.TOTAL,
     vocabulary.SUBTOTAL,
     vocabulary.AVERAGE,
+    vocabulary.OTHER_STATISTIC,
+    vocabulary.REFERENCE,
     *vocabulary.STATISTIC.values(),
 )
 
@@ -38,29 +41,35 @@ def drop_totals(grid: Grid, names: list[str]) -> list[Notice]:
         totals = _confirmed(named, grid.values, numeric) if named else []
         totals += _sum_of_the_others(grid.values, numeric, totals)
         if n <= _MOST_NAMES:
+            totals += _unnamed_mean(grid, numeric, totals)
             rows = np.delete(np.arange(n), totals)
             for order in (rows, rows[::-1]):
                 if subtotals := _subtotals(grid.values[np.ix_(order, numeric)]):
                     totals += order[subtotals].tolist()
                     break
 
-    def label(row: int) -> str:
-        return named.get(row) or next((cells[row] for cells in grid.texts.values() if cells[row]), str(row + 1))
-
     notices = []
     if doubtful := [name for row, name in named.items() if row not in totals and name.lower() == "total"]:
         message = Message("The row “{name}” was kept, as its numbers do not look like totals.", name=doubtful[0])
         notices.append(Notice("possible_total", message, level="warning"))
-    if totals:
-        message = plural(
-            "The row {names} sums up other rows and was left out.",
-            "{n:,} rows sum up other rows and were left out: {names}.",
-            len(totals),
-            names=list(dict.fromkeys(map(label, sorted(totals)))),
-        )
-        notices.append(Notice("total_rows", message, (Fix(Message("Keep total rows"), {"keep_totals": True}),)))
-        grid.drop_rows(np.array(totals))
-    return notices
+    return notices + drop_summary_rows(grid, sorted(totals), named)
+
+
+def drop_summary_rows(grid: Grid, rows: list[int], known_names: Mapping[int, str]) -> list[Notice]:
+    if not rows:
+        return []
+    names = [
+        known_names.get(row) or next((cells[row] for cells in grid.texts.values() if cells[row]), str(row + 1))
+        for row in rows
+    ]
+    message = plural(
+        "One row is a total or another summary, and was left out: {names}.",
+        "{n:,} rows are totals or other summaries, and were left out: {names}.",
+        len(rows),
+        names=list(dict.fromkeys(names)),
+    )
+    grid.drop_rows(np.array(rows))
+    return [Notice("total_rows", message, (Fix(Message("Keep total rows"), {"keep_totals": True}),))]
 
 
 def _named_rows(grid: Grid) -> dict[int, str]:
@@ -119,12 +128,29 @@ def _confirmed(named: dict[int, str], values: Floats, numeric: Indices) -> list[
             return alone_at_edge or bool(larger.sum() >= np.isfinite(own).sum() / 2)
         if name in vocabulary.SUBTOTAL:
             return alone_at_edge and bool((own > statistics["max"]).any())
+        if name in vocabulary.REFERENCE:
+            return alone_at_edge
         if name in vocabulary.AVERAGE:
             return alone_at_edge or (repeats[name] == 1 and equals(own, "mean"))
         return alone_at_edge and any(name in words and equals(own, key) for key, words in vocabulary.STATISTIC.items())
 
     verdicts = {name: agrees(row, name) for name, row in {name: row for row, name in named.items()}.items()}
-    return [row for row, name in named.items() if verdicts[name]]
+    summed_up = any(verdicts[name] for row, name in named.items() if row > ordinary[-1])
+    return [
+        row
+        for row, name in named.items()
+        if verdicts[name] or (summed_up and row > ordinary[-1] and name in vocabulary.OTHER_STATISTIC)
+    ]
+
+
+def _unnamed_mean(grid: Grid, numeric: Indices, known: list[int]) -> list[int]:
+    """=AVERAGE() filled across under the table."""
+    rows = np.delete(np.arange(len(grid.values)), known)
+    if len(rows) <= _FEWEST_PARTS or len(numeric) < 3 or any(cells[rows[-1]] for cells in grid.texts.values()):
+        return []
+    own, others = grid.values[rows[-1], numeric], grid.values[np.ix_(rows[:-1], numeric)]
+    close = np.abs(own - np.nanmean(others, axis=0)) <= 0.01 * np.nanstd(others, axis=0)
+    return [int(rows[-1])] if close.all() and (own % 1).any() else []
 
 
 def _sum_of_the_others(values: Floats, numeric: Indices, known: list[int]) -> list[int]:

@@ -1,6 +1,7 @@
 """Words that hint at what a row or column is. A name alone never removes a measurement: its values must agree."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\s_.:：\-]+")
@@ -15,6 +16,10 @@ class Words:
     def __contains__(self, name: str) -> bool:
         return len(name) < 200 and bool(re.fullmatch(self.pattern, _WORD_BREAK.sub(" ", name).strip().lower()))
 
+    def fits_most(self, names: Sequence[str]) -> bool:
+        sample = names[:: len(names) // 30 + 1]
+        return sum(name in self for name in sample) > 0.7 * len(sample)
+
 
 _THINGS = (
     "sample|subject|patient|participant|respondent|student|customer|case|record|obs|observation|object|row|item|serial"
@@ -23,20 +28,29 @@ _THINGS = (
 
 # Columns
 IDENTIFIER = Words(
-    rf"(.* )?(id|uid|uuid|code|zip|zipcode|postcode|fips|phone)|id .*|({_THINGS}|gene|geo)(id| ?(no|nr|num|number))"
-    r"|stkcd|seqn|adcode|[fpo]id|unnamed 0|.*(序号|编号|代码|编码|学号|工号|证号|样本号|样品号|站号|邮编|[^a-z]id)"
+    rf"(.* )?(id|identifier|uid|uuid|code|zip|zipcode|postcode|fips|phone)|id .*|.* code \(.*\)|iso ?(n3|num)"
+    rf"|({_THINGS}|gene|geo)(id| ?(no|nr|num|number))"
+    r"|stkcd|seqn|adcode|[fpo]id|unnamed 0"
+    r"|.*(序号|编号|代码|编码|学号|工号|证号|样本号|样品号|站号|邮编|区划码|[^a-z]id)"
 )
+SAMPLE_NUMBER = Words(rf"({_THINGS}) ?(id|no|code)|.*(编号|样本号|样品号)")
 COUNTER = Words(rf"{_THINGS}|(.* )?(no|nr|num|number|index|idx|#)|n°|№|s/n|sn|seq|order|name|样本|样品|样点|样地|号")
-YEAR = Words(r"((fiscal|calendar|survey|data|census) ?)?(year|yr)|fy|jahr|ann[ée]e|a[ñn]o|anno|.{0,2}(年份|年度)|年")
+YEAR = Words(
+    r"((fiscal|calendar|survey|data|census) ?)?(year|yr)|fy|jahr|jaar|år|rok|год|ann[ée]e|a[ñn]o|anno|年"
+    r"|.{0,2}(年份|年度)( ?[(（/](年|year)[)）]?)?"
+)
 PERIOD = Words(r"time|period|time period|date|t|wave|时间|时期")
-SEASON = Words(r"month|quarter|weekday|月|月份|季度")
+SEASON = Words(r"month|mon|quarter|weekday|月|月份|季度")
 DAY = Words(r"day|日")
 DATE = Words(r"(.* )?(date|datetime|timestamp|datum|fecha)|date .*|.*(日期|年月|年月日)")
+ANSWERING_TIME = Words(r"duration \(in seconds\)|所用时间|答题时长")  # added by survey sites
 GROUP = Words(
-    r"(.* )?(group|grp|class|category|type|cluster|batch|block|treatment|condition|sex|gender|species|variety|cultivar"
-    r"|genotype|strain|tissue|label|diagnosis|cohort|replicate|rep|region|zone|habitat|status|phenotype|gruppe|groupe"
-    r"|grupo|classe)|site|visit|session|plate|season|diet|origin|race|ethnicity|target|outcome|country|province|state|district|sector"
-    r"|industry|location|subject|patient|.*(组别|分组|类别|类型|分类|性别|批次|品种|处理|区组)|组|地区|区域|省份|行业|产地|班级|民族"
+    r"(\S+ ){0,2}(group|grp|class|category|type|cluster|batch|block|treatment|condition|sex|gender|species"
+    r"|variety|cultivar|genotype|strain|tissue|label|diagnosis|cohort|replicate|rep|region|zone|habitat|status"
+    r"|phenotype|gruppe|groupe|grupo|classe)|site|visit|session|plate|season|diet|origin|race|ethnicity|target|outcome"
+    r"|country|province|state|district|sector|industry|location|subject|patient"
+    r"|.{0,6}(组别|分组|类别|类型|分类|性别|批次|品种|处理|区组|年级)"
+    r"|组|地区|区域|省份|行业|产地|班级|民族"
 )
 MEASUREMENT = Words(
     r".*[(（\[/%].*|[a-z] ?\d*|(var|col|feature|item) ?\d+|(.* )?(dose|dosage|time|days?|hours?|weeks?|months|years|age"
@@ -45,25 +59,53 @@ MEASUREMENT = Words(
 )
 REMARK = Words(r"(.* )?(notes?|comments?|remarks?|description)|备注|说明")
 
-# The first column of a table that has its variables in rows
+# Which way round a table is
+_NAMED = r"( ?(id|name|symbol)s?)?"
 FEATURE = Words(
-    r"#? ?(gene|probe ?set|transcript|protein|peptide|metabolite|compound|lipid|mi ?rna|otu|asv|taxon|feature|ensembl"
-    r"|entrez)s?( ?gene)?( ?(id|name|symbol)s?)?|probe ?id|(hgnc )?symbol|id ref"
-    r"|(基因|探针|蛋白|代谢物)(名|名称|编号| ?id)?"
+    rf"#? ?(gene|probe ?set|transcript|mi ?rna|otu|asv|ensembl|entrez)s?( ?gene)?{_NAMED}|hgnc symbol|id ref"
+    r"|(probe|protein|feature) ?ids?|(基因|探针)(名|名称|编号| ?id)?"
 )
-INDICATOR = Words(r"(variable|indicator|parameter|analyte)s?( name)?|(指标|变量)(名|名称)?")
-SPECTRAL_AXIS = Words(r"(wave ?(length|number)s?|raman shift|chemical shift|波长|波数).*|nm|cm 1|ppm|m/z")
+# These may just as well be the observations, or one measurement among others.
+POSSIBLE_FEATURE = Words(
+    rf"#? ?(protein|peptide|metabolite|compound|lipid|taxon|feature|element|oxide|trait)s?{_NAMED}|symbol"
+    r"|(蛋白|代谢物|化合物|元素)(名|名称|编号| ?id)?"
+)
+INDICATOR = Words(r"(variable|indicator|parameter|analyte)s?( name)?|series name|(.级)?(指标|变量)(名|名称)?")
+ITEM = Words(r"item|series|项目")
+OBSERVATION = Words(
+    r"subject|patient|participant|respondent|student|plot|site|station|firm|company|variety|cultivar|genotype|country"
+    r"|city|品种|学生|企业|站点"
+)
+SPECTRAL_AXIS = Words(
+    r"(wave ?(length|number)s?|raman shift|chemical shift|2 ?(theta|θ)|波长|波数|拉曼位移).*|nm|1/cm|cm 1|ppm|m/z"
+)
 FEATURE_ID = Words(
-    r"ens[a-z]*[gtp]\d{6,}.*|.*\d+ ([a-z] )?at|ilmn \d+|cg\d{8}|at\dg\d{5}|[nx]m \d+.*|(gene|otu|asv)[ \d].*"
+    r"ens[a-z]*[gtp]\d{6,}.*|.*\d+ ([a-z] )?at|ilmn \d+|cg\d{8}|(loc )?[a-z]{2,5}\d+ ?g\d{5,}.*|[nx]m \d+.*"
+    r"|(gene|otu|asv|unigene|trinity)[ \d].*|[a-z]{3} mi ?r .*"
 )
 SAMPLE_ID = Words(
     r"(gsm|srr|err)\d+|tcga .*|.*\.?bam|(.* )?(sample|ctrl|control|treat|treated|wt|ko|tumou?r|normal|patient|rep"
-    r"|样本|样品) ?([a-z] ?)?\d+"
+    r"|样本|样品|对照|处理) ?([a-z] ?)?\d+"
 )
+PROVINCE = Words(
+    r"(北京|天津|河北|山西|内蒙古|辽宁|吉林|黑龙江|上海|江苏|浙江|安徽|福建|江西|山东|河南|湖北|湖南|广东|广西|海南|重庆|四川|贵州"
+    r"|云南|西藏|陕西|甘肃|青海|宁夏|新疆)(省|市|.{0,3}自治区)?|全国"
+)
+TIME_POINT = Words(r"y?(19|20)\d\d(\D.*)?")
+MASS = Words(r"((row|average) )?m/?z")
 FEATURE_DETAIL = Words(
-    r"chr|chrom|chromosome|start|end|stop|strand|((gene|effective|transcript) )?length|(entrez|gene).*id|entrez|m/?z|rt"
-    r"|base mean|log ?2? ?(fc|fold change)|p ?(val|value|adj)|q ?value|fdr"
+    r"((gene|transcript|effective|row|average) )?(chr|chrom|chromosome|start|end|stop|strand|length|m/?z|entrez"
+    r"|(rt|retention time)( ?[(\[]min[)\]])?)|(entrez|gene).*id|mol weight.*|base mean|lfc se|stat"
+    r"|log ?2? ?(fc|fold change)|p ?(val|value|adj)|q ?value|fdr"
 )
+# Programs write several quantities for each sample, beside other columns. The first that is found is the usual choice.
+QUANTITIES = tuple(
+    map(Words, (r"lfq intensity .+", r"intensity .+", r".+ peak area", r"tpm .+|.+ tpm", r"fpkm .+|.+ fpkm"))
+)
+
+# A long table, with one line for each value
+VALUE = Words(r"(obs |observation )?value|数值|指标值|值")
+MEASURED = Words(r"item|element|series|subject|measure|na item|indic \w+|项目")
 
 # Rows
 NATIONAL_TOTAL = Words(
@@ -79,18 +121,25 @@ STATISTIC = {
     "median": Words(r"median|中位数"),
     "min": Words(r"min|minimum|最小值"),
     "max": Words(r"max|maximum|最大值"),
-    "std": Words(r"sd|s d|std|st ?dev|std dev|standard deviation|标准差"),
+    "std": Words(r"sd|s d|std|st ?dev|std dev(iation)?|standard deviation|标准差"),
 }
+OTHER_STATISTIC = Words(
+    r"n|count|cv|rsd|(cv|rsd) ?[(（]?%[)）]?|se|sem|std error|var|variance|range|skewness|kurtosis|q[13]|iqr|[257][05]%"
+    r"|变异系数.{0,4}|标准误差?|方差|极差|偏度|峰度|样本[数量]"
+)
+REFERENCE = Words(r"weights|lo[dq]|mdl|detection limit|(指标)?权重|检[出测]限|标准限值|背景值")
+UNASSIGNED_READS = re.compile(r"__[a-z_A-Z]+|N_(unmapped|multimapping|noFeature|ambiguous)")  # HTSeq and STAR
 NOTE = re.compile(
     r"\s*([#!*©]|//|(notes?|sources?|quelle|data from|last updated)\b|注|备注|说明|(资料|数据)?来源)", re.I
 )
-COMMENT = re.compile(r'\s*"?([#!]|//)')
+COMMENT = re.compile(r'\s*"?(#(?!N/A|[A-Z/0]+[!?])|!|//)')  # but #N/A and #DIV/0! are cells
 
 # Under the header
 UNIT_NOTE = re.compile(r"[(（]?(单位|units?) ?[:：]", re.I)
 UNIT_HEADING = Words(r"[(（]?(units?|单位|计量单位|甲|栏次|einheit|unité)[)）]?")
 COLUMN_DETAIL = Words(r"direction|polarity|sign|scale|measure|role|(data|variable) type|.*(方向|属性|性质)|指标.*")
+COLUMN_KIND = Words(r"int(eger)?|float|double|num(eric)?|continuous|discrete|ordinal|[正负逆]向?(指标)?|(效益|成本)型")
 UNIT = re.compile(
     r"[(（\[].*[)）\]]|.*[/%‰°℃²³$€£¥].*|[kcmµμnd]?[gmlsLWJV][23]?|ha|t|h|d|min|[kMh]?Pa|pp[mb]|years?|days?|USD|EUR|K|-"
-    r"|[万亿]|[十百千万亿]*(元|美元|人|人次|吨|个|户|公顷|亩|公里|千米|平方公里|平方米|立方米|千克|公斤|千瓦时|张|所|家|辆|件|岁|天)"
+    r"|[万亿秒]|[十百千万亿]*(元|美元|人|人次|吨|个|户|公顷|亩|公里|千米|平方公里|平方米|立方米|千克|公斤|千瓦时|张|所|家|辆|件|岁|天)"
 )

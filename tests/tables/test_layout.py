@@ -5,7 +5,7 @@ import pytest
 
 from pca_studio.notices import InputError
 from pca_studio.tables import read_side_table, read_table, text_file
-from tests.tables.files import codes, invented, lines, notice
+from tests.tables.files import invented, lines, notice
 
 X = invented()
 BODY = lines(X)
@@ -159,10 +159,6 @@ def test_a_line_with_shifted_cells_is_refused_by_its_text(read):
 
 def test_a_line_that_ends_early_is_reported(read):
     assert "last" in str(notice(read(HEADER + BODY + "last,1,2"), "short_rows"))
-
-
-def test_a_second_table_is_reported(read):
-    assert "second_table" in codes(read(HEADER + BODY + "\ncity,d,e,f\n" + lines(X[:4], "wxyz")))
 
 
 def test_a_few_accents_in_utf8_stay_accents(read):

@@ -117,4 +117,4 @@ def test_a_code_for_missing_is_a_gap_unless_undone_or_plausible(read):
 
 
 def test_percent_signs_on_part_of_a_column_are_warned_of(read):
-    assert "mixed_percent" in codes(read(table_with(["12%", "0.15", "17%"])))
+    assert "mixed_percent" in codes(read(table_with(["12%", "15", "17%"])))

@@ -206,7 +206,7 @@ def test_a_frame_is_not_copied_and_keeps_its_rows():
     frame = pd.DataFrame(np.vstack([X, X.sum(axis=0)]))
     table = table_from_frame(frame)
     assert list(table.values) == ["0", "1", "2"]
-    assert table.numbers.index.equals(frame.index) and table.label is None
+    assert table.numbers.index.equals(frame.index) and table.row_names.equals(frame.index)
     assert np.shares_memory(table.numbers.to_numpy(), frame.to_numpy())
     frame.iloc[0, 0] = -1
     assert table.numbers.iloc[0, 0] == X[0, 0]
