@@ -146,6 +146,8 @@ window.studio = (() => {
   // React leaves these elements' contents alone: `data-html` comes escaped from the server, `data-text` is plain.
   const filled = new WeakMap();
   new MutationObserver(() => {
+    // dcc.Dropdown hides this input from screen readers, yet leaves it in the keyboard's way.
+    for (const input of document.querySelectorAll(".dash-dropdown-focus-target")) input.tabIndex = -1;
     for (const element of document.querySelectorAll("[data-html], [data-text]")) {
       const { html, text } = element.dataset;
       if (filled.get(element) === (html ?? text)) continue;

@@ -11,7 +11,7 @@ import pca_core
 from pca_core import errors
 from pca_core.arrays import Floats, Indices
 from pca_core.pipeline import Pipeline, Steps, fit_pipeline
-from pca_studio import settings
+from pca_studio import advice, settings
 from pca_studio.locale import Message, plural
 from pca_studio.notices import Fix, InputError, Notice
 from pca_studio.recipe import Recipe
@@ -73,6 +73,7 @@ def fit_table(table: Table, recipe: Recipe, fewest_variables: int = 2) -> Fit:
     variables = subset.columns[pipeline.columns]
     notices = (*subset.notices, *_preparation_notices(subset, pipeline, variables))
     _require_enough(len(names), variables, notices, fewest_variables)
+    notices = (*advice.raw_counts(subset.values, subset.columns, pipeline, x), *notices)
     rows = Rows(
         names,
         subset.rows,

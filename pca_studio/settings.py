@@ -14,9 +14,13 @@ READING: tuple[Setting[Any], ...] = (
     TRANSPOSE := flag("transpose", None),
     KEEP_TOTALS := flag("keep_totals", None),
     KEEP_CODES := flag("keep_codes", None),
+    KEEP_BLANKS := flag("keep_blanks", None),
+    KEEP_BELOW := flag("keep_below", None),
+    KEEP_FRACTIONS := flag("keep_fractions", None),
     MATRIX := flag("matrix", None),
 )
 ANNOTATIONS = attachment("annotations")
+DETECTION_LIMITS = choice("detection_limits", "clear", "all", "missing")
 
 # What is fitted: a change to any of these refits.
 FITTING: tuple[Setting[Any], ...] = (
@@ -56,4 +60,4 @@ SHOWING = (
     NEW_VARIABLES := attachment("new_variables"),
 )
 
-SHARED: tuple[Setting[Any], ...] = (*READING, ANNOTATIONS, *FITTING, *RETAINING, *SHOWING)
+SHARED: tuple[Setting[Any], ...] = (*READING, ANNOTATIONS, DETECTION_LIMITS, *FITTING, *RETAINING, *SHOWING)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from pca_studio import settings, tables
 from pca_studio.cache import Cache
+from pca_studio.detection_limits import within_limits
 from pca_studio.fit import Fit, fit_table
 from pca_studio.locale import Message
 from pca_studio.notices import Fix, InputError, Notice
@@ -34,7 +35,11 @@ class Source:
     def table(self, recipe: Recipe) -> Table:
         data, options = self.data, _read_options(recipe)
         read = data if isinstance(data, Table) else self.cached(options, lambda: tables.read_table(data, **options))
-        return self.cached(_table_key(recipe), lambda: self._annotated(_relabelled(read, recipe), recipe))
+
+        def amended() -> Table:
+            return self._annotated(_relabelled(within_limits(read, recipe[settings.DETECTION_LIMITS]), recipe), recipe)
+
+        return self.cached(_table_key(recipe), amended)
 
     def fit(self, recipe: Recipe) -> Fit:
         table = self.table(recipe)
@@ -89,7 +94,7 @@ def _chosen_label(recipe: Recipe) -> str | None:
 
 
 def _table_key(recipe: Recipe) -> Hashable:
-    return _read_options(recipe), _chosen_label(recipe), recipe[settings.ANNOTATIONS]
+    return _read_options(recipe), _chosen_label(recipe), recipe[settings.ANNOTATIONS], recipe[settings.DETECTION_LIMITS]
 
 
 def _relabelled(table: Table, recipe: Recipe) -> Table:

@@ -12,6 +12,7 @@ import pandas as pd
 from pca_core import Model
 from pca_core.arrays import Floats
 from pca_studio import settings, tables
+from pca_studio.detection_limits import within_limits
 from pca_studio.fit import Fit, named_errors
 from pca_studio.locale import Message
 from pca_studio.notices import InputError, Notice
@@ -119,6 +120,7 @@ class Study:
 
     def ready(self, table: Table) -> Floats:
         """Another table's rows, transformed and filled as the active rows were."""
+        table = within_limits(table, self[settings.DETECTION_LIMITS], like=self.table)
         inputs = self.fit.rows.inputs
         if len(absent := inputs[~inputs.isin(table.numbers.columns)]):
             message = Message("The new rows lack these numeric columns: {names}.", names=absent.tolist())

@@ -80,7 +80,13 @@ def row_traces(
             for at, level in enumerate(levels.categories[:MOST_LEVELS])
         ]
         if (rest := (codes < 0) | (codes >= MOST_LEVELS)).any():
-            traces.append(trace(drawn[rest], {"color": GREY}, t("Other or missing")))
+            traces.append(
+                trace(
+                    drawn[rest],
+                    {"color": GREY},
+                    t("Other or missing") if (codes >= MOST_LEVELS).any() else t("No value"),
+                )
+            )
         return traces
     if not by:
         return [trace(drawn, {"color": "#6f8496" if faint else PRIMARY})]
