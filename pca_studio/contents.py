@@ -15,7 +15,7 @@ from pca_studio.analyses.panel import panel_of
 from pca_studio.analyses.ranking import BASIS
 from pca_studio.analyses.rotation import METHOD_NAMES
 from pca_studio.blocks import Block, Code, Figure, Formula, Heading, Paragraph, Tabular
-from pca_studio.exports.document import Chapter, Content, Document
+from pca_studio.exports.document import Chapter, Content, Document, Repeated
 from pca_studio.locale import Message, Translator
 from pca_studio.notices import InputError, Notice
 from pca_studio.recipe import names
@@ -144,7 +144,7 @@ def _for_paper(blocks: Sequence[Block], earlier: list[Block], t: Translator) -> 
             kept.append(block)
             earlier.append(block)
         elif isinstance(first, Tabular):
-            kept.append(Paragraph(t("See the table “{title}” above.", title=first.title)))
+            kept.append(Repeated(first))
     if kept and isinstance(kept[-1], Heading):
         kept.pop()
     for at, block in enumerate(kept):

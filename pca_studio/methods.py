@@ -5,6 +5,7 @@ import platform
 import numpy as np
 import pandas as pd
 
+from pca_core.retention import count_above, kaiser
 from pca_studio import settings
 from pca_studio.blocks import Tabular
 from pca_studio.fit import filled_how
@@ -206,11 +207,13 @@ def _components(study: Study, t: Translator) -> str:
             m=m,
             share=share,
         )
+    by_kaiser = study.model.scaling == "standardize" and m == count_above(study.model.eigenvalues, kaiser(study.model))
     signs = t("The sign of each eigenvector was chosen so that its entries sum to a positive number.")
     shown = range(min(study.model.rank, max(m, study[settings.X_AXIS], study[settings.Y_AXIS])))
     flipped = [f"PC{k + 1}" for k in shown if study.signs([k])[0] < 0]
     return t.sentences(
         kept,
+        t("This agrees with keeping the eigenvalues greater than 1.") if by_kaiser else "",
         signs,
         t("The direction of {names} was then reversed.", names=listed(flipped, t)) if flipped else "",
         t("Loadings are the eigenvectors times the square roots of their eigenvalues."),

@@ -103,7 +103,8 @@ def write_project(study: Study, file: IO[bytes]) -> None:
     recipe = merged(study.recipe.values, {DIFFERS_FROM.key: None})
     members: dict[str, Path | Table] = {_member("data", name): data}
     if isinstance(data, Table):
-        recipe |= _AS_WRITTEN | {"keep_totals": True, "keep_codes": True, "matrix": bool(data.options.matrix)}
+        recipe |= _AS_WRITTEN | {"keep_totals": True, "keep_codes": True, "keep_blanks": True}
+        recipe["matrix"] = bool(data.options.matrix)
         record.pop("reading", None)
     for setting in resolved.attachments():
         if entry := study[setting]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,6 @@ from pca_studio.exports.style import printable
 from pca_studio.locale import Translator
 
 T = TypeVar("T")
-Content = Heading | Paragraph | Tabular | Figure | Formula | Code
 
 TEXT_WIDTH_MM = 160  # of A4 with margins of 25 mm
 TABLE_POINTS = 9
@@ -29,6 +28,16 @@ _PADDING_EMS, _WRAPS_AT_EMS = 1.2, 10
 _MOST_PARTS, _MOST_COLUMNS = 4, 60
 MOST_IN_FULL = 500  # rows
 NUMBER = "\ue000"  # stands for a number until that becomes a field or a link
+
+
+@dataclass(frozen=True)
+class Repeated:
+    """Stands for a table that was printed earlier, and is only cited again."""
+
+    table: Tabular
+
+
+Content = Heading | Paragraph | Tabular | Figure | Formula | Code | Repeated
 
 
 @dataclass(frozen=True)
@@ -59,7 +68,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Pointer:
-    """A sentence that cites the tables and figures that follow, as a thesis must."""
+    """A sentence that cites the tables and figures that follow it, as a thesis must."""
 
     cited: Sequence[tuple[str, Tabular | Figure]]  # with their numbers
 
@@ -67,13 +76,13 @@ class Pointer:
         """Text, with each cited block in the place of its number."""
         items = [
             t(
-                "{title} ({labels})",
+                "{labels} ({title})",
                 title=title.replace(NUMBER, ""),
                 labels=t(" and ").join(_label(b, t) for _, b in same),
             )
             for title, same in groupby(self.cited, lambda pair: pair[1].title)
         ]
-        first, *rest = t("Shown below: {items}.", items=t("; ").join(items)).split(NUMBER)
+        first, *rest = t("See {items}.", items=t("; ").join(items)).split(NUMBER)
         yield first
         for pair, text in zip(self.cited, rest, strict=True):
             yield from (pair, text)
@@ -86,19 +95,19 @@ def _label(block: Tabular | Figure, t: Translator) -> str:
 def numbered(document: Document) -> Iterator[tuple[str, Chapter | Content | Pointer]]:
     """Chapters are 1, 2, ..., their headings 1.1, 1.2, ...; tables, figures and formulas each count on throughout."""
     counts: Counter[type] = Counter()
-
-    def counted(block: Content, chapter: int) -> tuple[str, Any]:
-        counts[type(block)] += 1
-        return f"{chapter}." * isinstance(block, Heading) + str(counts[type(block)]), block
-
+    numbers: dict[int, str] = {}  # by the block's identity
     for number, chapter in enumerate(document.chapters, 1):
         yield str(number), chapter
         counts[Heading] = 0
-        for cited, blocks in groupby(chapter.blocks, lambda block: isinstance(block, Tabular | Figure)):
-            run = [counted(block, number) for block in blocks]
-            if cited:
-                yield "", Pointer(run)
-            yield from run
+        for block in chapter.blocks:
+            counts[type(block)] += 1
+            numbers[id(block)] = f"{number}." * isinstance(block, Heading) + str(counts[type(block)])
+        for _, group in groupby(chapter.blocks, lambda block: isinstance(block, Tabular | Figure | Repeated)):
+            run = list(group)
+            shown = [block.table if isinstance(block, Repeated) else block for block in run]
+            if cited := [(numbers[id(block)], block) for block in shown if isinstance(block, Tabular | Figure)]:
+                yield "", Pointer(cited)
+            yield from ((numbers[id(block)], block) for block in run if not isinstance(block, Repeated))
 
 
 def caption(block: Tabular | Figure, number: str, t: Translator, continued: bool = False) -> str:

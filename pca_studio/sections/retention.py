@@ -141,7 +141,7 @@ def _scree(study: Study, t: Translator, rules: list[Rule]) -> Figure:
         "tracegroupgap": 0,
         "bgcolor": "rgba(255,255,255,0.8)",
     }
-    caption = t("A ring marks the last component that each rule keeps. The shaded components are kept now.")
+    caption = t("A ring marks the last component that each rule keeps. The shaded components are kept.")
     layout = {**base.layout, "showlegend": True, "legend": legend}
     # The rules cross the curve early, which a long flat tail would squeeze out of sight.
     if (last := max(_FEWEST_SHOWN, 2 * study.m, *(2 * rule.m for rule in rules))) < len(eigenvalues):

@@ -142,8 +142,8 @@ def test_the_text_cites_every_table_and_figure_before_it_appears(report):
     opened = docx.Document(word_file(report))
     marks = opened.element.xpath("//w:bookmarkStart/@w:name | //w:instrText[contains(., 'REF')]/text()")
     cited = [mark.split()[1] for mark in marks if "REF" in mark]
-    assert cited == [mark for mark in marks if "REF" not in mark]
-    assert len(set(cited)) == len(report.document.all(Tabular) + report.document.all(Figure))
+    assert list(dict.fromkeys(cited)) == [mark for mark in marks if "REF" not in mark]
+    assert len(cited) > len(set(cited)) == len(report.document.all(Tabular) + report.document.all(Figure))
     assert all(marks.index(f" REF {name} \\h ") < marks.index(name) for name in cited)
 
 
@@ -234,6 +234,13 @@ def test_the_methods_state_what_was_done():
         assert fact in text
     assert "standardised" not in text
     assert text.index("logarithm") < text.index("missing values") < text.index("covariance")
+
+
+def test_the_methods_mention_the_eigenvalue_rule_only_where_it_agrees():
+    study = ps.analyze(yearbook.indicators())
+    assert (study.eigenvalues > 1).sum() == 3
+    told = [contents.gather(study.changed(components=m), Translator(), []).methods[1] for m in (2, 3, 4)]
+    assert ["greater than 1" in text for text in told] == [False, True, False]
 
 
 def test_the_files_layout_is_told_in_the_workbook_and_not_in_the_methods():
