@@ -33,8 +33,8 @@ def raw_counts(raw: Floats, names: pd.Index, pipeline: Pipeline, ready: Floats) 
     unequal = len(totals) > 3 and np.ptp(totals) > 0.1 * totals.mean() and np.ptp(scores) > 0
     if unequal and (r := abs(np.corrcoef(totals, scores)[0, 1])) >= _FOLLOWS_TOTALS:
         message = Message(
-            "These look like raw counts or intensities. PC1 follows each sample’s total (r = {r:.2f}), so it shows how "
-            "much was sequenced or loaded, which hides real differences.",
+            "These look like raw counts or intensities. PC1 follows each sample’s total (r = {r:.2f}), which hides "
+            "real differences.",
             r=r,
         )
     elif transform == "none":

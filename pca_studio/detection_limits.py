@@ -26,24 +26,22 @@ def within_limits(table: Table, which: str = "clear", like: Table | None = None)
     """`table` with half the limit for each cell below one, and the limit itself for each cell above one.
 
     `which` is "clear", "all" (ND too) or "missing" (none). Where a cell states no limit, as "<LOD", the column's
-    most extreme measurement stands in for it. For new rows, that is taken from `like`, the table that was fitted.
+    most extreme value or limit stands in. For new rows, that is taken from `like`, the table that was fitted.
     """
-    mark = table.options.decimal or "."
-    bounds = {text: _bound(text, mark) for text in set(table.bad_cells.values()) if parse(text)[1] == Style.LIMIT}
-    if not bounds:
+    if not (bounds := _bounds(table)):
         return table
     if which == "missing":
         return _offering(table, _BY_LIMIT)
+    like = like or table
+    if which == "clear" and all(map(_UNCLEAR.fullmatch, bounds | _bounds(like))):  # beside other limits, ND is one too
+        return _offering(table, _AS_LIMITS)
     cells = pd.DataFrame(
         [(row, name, text, *bounds[text]) for (row, name), text in table.bad_cells.items() if text in bounds],
         columns=["row", "name", "text", "below", "limit"],
     )
     cells["column"] = table.numbers.columns.get_indexer(cells["name"])
-    cells = cells[cells["column"] >= 0]
-    unclear = cells["text"].isin(list(filter(_UNCLEAR.fullmatch, bounds)))
-    if which == "clear" and unclear.all():  # beside other limits, ND is one too
-        return _offering(table, _AS_LIMITS)
-    values = _stand_ins(cells["below"].to_numpy(), cells["limit"].to_numpy(), *_extremes(like or table, cells["name"]))
+    cells = cells[cells["column"] >= 0].sort_values("limit", kind="stable")  # a stated limit is the better example
+    values = _stand_ins(cells["below"].to_numpy(), cells["limit"].to_numpy(), *_extremes(like, cells["name"]))
     cells, values = cells[~np.isnan(values)], values[~np.isnan(values)]
     if cells.empty:
         return table
@@ -66,6 +64,11 @@ def within_limits(table: Table, which: str = "clear", like: Table | None = None)
     )
 
 
+def _bounds(table: Table) -> dict[str, tuple[bool, float]]:
+    mark = table.options.decimal or "."
+    return {text: _bound(text, mark) for text in set(table.bad_cells.values()) if parse(text)[1] == Style.LIMIT}
+
+
 def _bound(text: str, mark: str) -> tuple[bool, float]:
     """Whether the value is below the limit, and the limit: NaN if the cell does not state it."""
     match = _BOUND.search(unicodedata.normalize("NFKC", text))
@@ -73,13 +76,14 @@ def _bound(text: str, mark: str) -> tuple[bool, float]:
 
 
 def _extremes(table: Table, names: "pd.Series[str]") -> tuple[Floats, Floats, Floats]:
-    """For each of `names`, the lowest, the lowest positive and the highest value that was measured."""
+    """For each of `names`, the lowest, the lowest positive and the highest of its measurements and stated limits."""
     at, distinct = pd.factorize(names)
     values = table.numbers.reindex(columns=distinct).to_numpy(copy=True)
     position = {name: column for column, name in enumerate(distinct)}
-    for row, name in table.bad_cells:
+    limits = {text: limit for text, (_, limit) in _bounds(table).items()}
+    for (row, name), text in table.bad_cells.items():
         if name in position:
-            values[row, position[name]] = np.nan
+            values[row, position[name]] = limits.get(text, np.nan)
     positive = np.where(values > 0, values, np.nan)
     return np.fmin.reduce(values)[at], np.fmin.reduce(positive)[at], np.fmax.reduce(values)[at]
 

@@ -76,8 +76,9 @@ def group_plot(study: Study, by: str, t: Translator) -> Figure:
         t("No ellipse for {names}: it takes three points that are not in a line.", names=without) if without else "",
         t("Only the first {n} groups are marked.", n=MOST_LEVELS) if len(levels.categories) > MOST_LEVELS else "",
     )
-    legend = {"tracegroupgap": 0, "traceorder": "normal", "title": {"text": plain(wrapped(titles[by], 12, 1)[0])}}
-    layout = {**figure.layout, "legend": legend}
+    heading = [titles[by], titles[shape]] if key_to_shapes else [titles[by]]
+    named = {"text": " / ".join(plain(wrapped(name, 10, 1)[0]) for name in heading)}
+    layout = {**figure.layout, "legend": {"tracegroupgap": 0, "traceorder": "normal", "title": named}}
     traces = [*outlines, *centres, *dots, *key_to_shapes]
     title = t("Groups on the score plot")
     return replace(figure, key="group_plot", title=title, caption=caption, traces=traces, layout=layout, height=_HEIGHT)
@@ -153,7 +154,9 @@ def _outline(path: Floats, line: str) -> list[Trace]:
     x, y = np.ascontiguousarray(path.T)
     base = {"type": "scatter", "mode": "lines", "x": x, "y": y, "hoverinfo": "skip", "showlegend": False}
     wash = {"fill": "toself", "fillcolor": line, "opacity": 0.09, "line": {"width": 0}}
-    return [base | wash, base | {"line": {"color": line, "width": 1.4}}]
+    # Plotly leaves room round markers, but ends an axis right on a line.
+    room = {"mode": "markers", "x": [x.min(), x.max()], "y": [y.min(), y.max()], "marker": {"opacity": 0}}
+    return [base | wash, base | {"line": {"color": line, "width": 1.4}}, base | room]
 
 
 def _centre(point: Floats, fill: str, name: str) -> Trace:

@@ -3,13 +3,11 @@ import pandas as pd
 import pytest
 
 import pca_studio as ps
-from pca_studio.advice import raw_counts
 from tests import genes, reference
 
 
 def advice(study):
-    rows = study.fit.rows
-    return raw_counts(rows.raw, rows.inputs, rows.pipeline, rows.x)
+    return [notice for notice in study.notices if notice.code == "raw_counts"]
 
 
 @pytest.mark.parametrize("transform", ["none", "log1p"])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import pca_studio as ps
+from pca_studio.analyses.sheet import Cell, Sheet
 from pca_studio.detection_limits import within_limits
 from pca_studio.tables import read_side_table
 
@@ -37,7 +38,7 @@ def test_a_cell_stays_on_its_side_of_the_limit(water, cell, value, mark):
 
 
 def test_a_scale_that_runs_below_zero_takes_the_limit_itself(water):
-    assert within_limits(water("<-5", "<LOD", lead="-3")).numbers["Pb"].tolist()[-2:] == [-5, -3]
+    assert within_limits(water("<-5", "<LOD", lead="-3")).numbers["Pb"].tolist()[-2:] == [-5, -5]
 
 
 def test_nd_alone_may_mean_no_data_so_it_is_asked_about(water):
@@ -45,7 +46,7 @@ def test_nd_alone_may_mean_no_data_so_it_is_asked_about(water):
     assert within_limits(table).numbers["Pb"].isna().sum() == 2
     assert notice(within_limits(table)).fixes[0].patch == {"detection_limits": "all"}
     np.testing.assert_array_equal(within_limits(table, "all").numbers["Pb"][-2:], [0.2, np.nan])
-    assert within_limits(water("ND", "<0.1")).numbers["Pb"].tolist()[-2:] == [0.2, 0.05]
+    assert within_limits(water("ND", "<0.1")).numbers["Pb"].tolist()[-2:] == [0.05, 0.05]
 
 
 def test_the_guess_can_be_undone(water):
@@ -55,6 +56,15 @@ def test_the_guess_can_be_undone(water):
 
 
 def test_new_rows_take_an_unstated_limit_from_the_fitted_table(water, tmp_path):
-    (tmp_path / "new.csv").write_text("site,Pb,Zn,Cu\nA,<LOD,3,1\nB,9,4,2\nC,8,5,2\n", encoding="utf-8")
+    (tmp_path / "new.csv").write_text("site,Pb,Zn,Cu\nA,ND,3,1\nB,9,4,2\nC,8,5,2\n", encoding="utf-8")
     new = within_limits(read_side_table(tmp_path / "new.csv"), like=within_limits(water("<LOD")))
     assert new.numbers["Pb"].tolist() == [0.2, 9, 8]
+
+
+def test_the_fit_new_rows_and_the_grid_all_use_the_limit(water):
+    table = water("<0.01")
+    study = ps.analyze(table)
+    np.testing.assert_allclose(study.scores, ps.analyze(table.values.fillna(0.005)).scores)
+    np.testing.assert_allclose(study.project(table), study.scores)
+    assert Sheet(study).cells(np.array([10]), ["Pb"]) == {"Pb": [Cell(None, "<0.01", 0.005, at_limit=True)]}
+    assert study.changed(detection_limits="missing").fit.rows.x[-1, 0] > 0.01
