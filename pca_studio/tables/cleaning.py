@@ -101,7 +101,8 @@ def _settle_percent_scale(grid: Grid, names: list[str], keep_fractions: bool) ->
     if not grid.percents:
         return []
     rows, columns = map(np.concatenate, zip(*grid.percents, strict=True))
-    grid.percents = []
+    inside = rows < len(grid.values)  # a second table may have been cut off
+    rows, columns, grid.percents = rows[inside], columns[inside], []
     counts = np.bincount(columns)
     scaled, unscaled = [], []
     for column in np.flatnonzero(counts).tolist():
@@ -139,7 +140,7 @@ def leave_out(columns: list[str]) -> Fix:
 
 
 def settle_spellings(grid: Grid, names: list[str], keep_fractions: bool) -> list[Notice]:
-    """Call this before any row or column is dropped."""
+    """Call this while the cells are still in the places where they were read."""
 
     def columns(*styles: Style) -> list[int]:
         counts = sum((grid.tallies.get(style, 0) for style in styles), np.zeros(len(names)))

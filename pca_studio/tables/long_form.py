@@ -30,7 +30,8 @@ def widened(table: Table) -> Table:
     periods = periods if indicators else []
     # The column that names the observations leaves one value to a cell. Names are better than codes.
     units = sorted(
-        set(varying) - {*indicators, *across, *periods}, key=lambda name: (name not in table.texts, varying.index(name))
+        set(varying) - {*indicators, *across, *periods},
+        key=lambda name: (name in table.numbers or name in vocabulary.IDENTIFIER, varying.index(name)),
     )
     choices = [[unit, *periods] for unit in units] + [periods]
     down = next((names for names in choices if across and names and not keys.duplicated(names + across).any()), None)

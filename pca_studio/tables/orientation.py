@@ -1,6 +1,7 @@
 """Tables that have their variables in rows, as gene tables do."""
 
 import re
+from collections import Counter
 from typing import Literal
 
 import numpy as np
@@ -19,6 +20,7 @@ KEEP = Fix(Message("Keep the rows as observations"), {"transpose": False})
 SWAP = Fix(Message("Swap rows and columns"), {"transpose": True})
 _SAMPLE = 200
 _ENDS = 40  # columns at each end that may describe the variables
+_SYMBOL = re.compile(r"[A-Z][A-Za-z][A-Za-z\d-]{0,9}")
 _BRACKETED = re.compile(r".+[(（](.+)[)）]")
 
 
@@ -76,12 +78,16 @@ class Sideways:
         numbered = sum(any(map(str.isdigit, head)) for head in heads) > 0.7 * len(heads)
         features = self._corner_in(vocabulary.FEATURE) or vocabulary.FEATURE_ID.fits_most(labels)
         features |= possible and (numbered or row_spread > 1 + 2 * column_spread)
+        symbols = numbered and _are_gene_symbols(labels) and _columns_agree(sizes)
+        features |= symbols and _are_replicates(heads)
         if features and alike and len(grid.values) >= len(self.samples) / (4 if numbered else 2):
             return "clear"
         # Genes by the thousand, saved from R or Python with no word above them.
         long = len(grid.values) >= 500 and not any(self.corners) and len(heads) < len(grid.values) / 5
         uneven = row_spread > 2 and column_spread < 0.7 and (not periods or self._corner_in(vocabulary.YEAR))
-        return "some" if features or samples or groups or uneven or (alike and (possible or long)) else "none"
+        return (
+            "some" if features or samples or groups or uneven or (alike and (possible or symbols or long)) else "none"
+        )
 
     def _evidence_of_numbers(self, labels: Floats, alike: bool) -> Literal["clear", "some", "none"]:
         """Numbers name the variables if they are wavelengths, or ids of genes or peaks."""
@@ -204,6 +210,26 @@ def _one_quantity(columns: Indices, names: list[str]) -> Indices:
         if len(chosen := columns[[names[j] in quantity for j in columns]]) > 2:
             return chosen
     return columns
+
+
+def _are_gene_symbols(labels: list[str]) -> bool:
+    """TP53, Actb, IL6: short, often with a digit, and unlike sample ids in having many stems."""
+    symbols = [label for label in labels if _SYMBOL.fullmatch(label)]
+    with_digit = sum(not symbol.isalpha() for symbol in symbols)
+    stems = {re.split(r"[\d-]", symbol)[0] for symbol in symbols}
+    return len(symbols) > max(15, 0.8 * len(labels)) and with_digit > len(symbols) / 3 and len(stems) > 4
+
+
+def _are_replicates(heads: list[str]) -> bool:
+    """liver_1, liver_2, brain_1, brain_2."""
+    sets = Counter(head.rstrip("0123456789") for head in heads)
+    return len(sets) > 1 and min(sets.values()) > 1
+
+
+def _columns_agree(sizes: Floats) -> bool:
+    """A gene that is abundant in one sample is abundant in all."""
+    logs = np.log1p(np.nan_to_num(sizes))
+    return bool(logs.var(axis=1).mean() < 0.25 * logs.var())
 
 
 def _have_units(labels: list[str], heads: list[str]) -> bool:

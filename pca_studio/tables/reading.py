@@ -80,6 +80,7 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
     cleaning.parse_late_numbers(grid, layout.code_columns, mark)
     cleaning.mark_infinities(grid)
     notices = [*source.notices, *layout.notices, *mark_notices]
+    notices += rows.drop_second_table(grid, layout.header, layout.start, bool(options.keep_below))
     notices += cleaning.settle_spellings(grid, shown, bool(options.keep_fractions))
     notices += cleaning.strip_units(grid, shown, mark)
 
@@ -91,7 +92,6 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
     if not grid.values.size:
         raise InputError("no_rows", Message("The table has no rows of data."))
 
-    notices += rows.drop_second_table(grid, header, layout.start, bool(options.keep_below))
     if options.matrix is not False:
         restore_diagonal(grid)
     sideways = orientation.Sideways(grid, header, names)

@@ -112,7 +112,7 @@ def drop_second_table(grid: Grid, header: list[list[str]], start: int, keep: boo
         names = set(cells) - {""}
         above, below = np.count_nonzero(without_numbers < row), np.count_nonzero(without_numbers > row)
         between_data = row - above > 2 and len(grid.values) - row - below > 1
-        if not between_data or len(names) <= words[row] / 2 or is_unit_row(cells):
+        if not between_data or len(names) <= words[row] / 2 or is_unit_row(tidy(grid.row_text(row))):
             continue
         repeated = all(any(cell in ("", level[j]) for level in header) for j, cell in zip(numeric, cells, strict=True))
         if repeated and not _labels_recur(grid, row, names):

@@ -48,7 +48,7 @@ GROUP = Words(
     r"(\S+ ){0,2}(group|grp|class|category|type|cluster|batch|block|treatment|condition|sex|gender|species"
     r"|variety|cultivar|genotype|strain|tissue|label|diagnosis|cohort|replicate|rep|region|zone|habitat|status"
     r"|phenotype|gruppe|groupe|grupo|classe)|site|visit|session|plate|season|diet|origin|race|ethnicity|target|outcome"
-    r"|country|province|state|district|sector|industry|location|subject|patient"
+    r"|country|province|state|district|sector|industry|wave|location|subject|patient"
     r"|.{0,6}(组别|分组|类别|类型|分类|性别|批次|品种|处理|区组|年级)"
     r"|组|地区|区域|省份|行业|产地|班级|民族"
 )
@@ -67,7 +67,7 @@ FEATURE = Words(
 )
 # These may just as well be the observations, or one measurement among others.
 POSSIBLE_FEATURE = Words(
-    rf"#? ?(protein|peptide|metabolite|compound|lipid|taxon|feature|element|oxide|trait)s?{_NAMED}|symbol"
+    rf"#? ?(probe|protein|peptide|metabolite|compound|lipid|taxon|feature|element|oxide|trait)s?{_NAMED}|symbol"
     r"|(蛋白|代谢物|化合物|元素)(名|名称|编号| ?id)?"
 )
 INDICATOR = Words(r"(variable|indicator|parameter|analyte)s?( name)?|series name|(.级)?(指标|变量)(名|名称)?")
@@ -116,7 +116,7 @@ TOTAL = Words(
     r"|nationwide|overall|all( (regions|countries|areas|provinces|states))?|world|global|世界|全球|总数"
 )
 SUBTOTAL = Words(r".+ total|total .+")
-AVERAGE = Words(r"((national|overall) )?(mean|average)|avg|mittelwert|moyenne|.{0,4}(平均|平均值|平均数|均值)")
+AVERAGE = Words(r"(\S+ )?(mean|average)|avg|mittelwert|moyenne|.{0,4}(平均|平均值|平均数|均值)")
 STATISTIC = {
     "median": Words(r"median|中位数"),
     "min": Words(r"min|minimum|最小值"),

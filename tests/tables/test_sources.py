@@ -73,6 +73,14 @@ def test_ordinary_tables_stay_as_they_are(read, text):
     np.testing.assert_array_equal(read(text).values, GENES)
 
 
+def test_gene_symbols_over_replicates_are_swapped_if_the_samples_agree(read):
+    symbols = [f"{stem}{i}" for stem in ("TP", "IL", "CD", "Myc", "Sox") for i in range(6)]
+    header, counts = ",liver_1,liver_2,brain_1,brain_2\n", (GENES * np.logspace(0, 3, 30)[:, None]).round()
+    np.testing.assert_array_equal(read(header + lines(counts, symbols)).values, counts.T)
+    assert not read(header + lines(GENES, symbols)).options.transpose
+    assert not read(header + lines(counts, NAMES)).options.transpose
+
+
 def test_provinces_in_rows_are_observations_whatever_the_corner_says(read):
     assert list(read("指标,a,b,c\n" + lines(X[:4], PROVINCES)).row_names) == PROVINCES
 
