@@ -13,7 +13,7 @@ from pca_studio import methods, settings
 from pca_studio.analyses.columns import category_titles
 from pca_studio.analyses.panel import panel_of
 from pca_studio.analyses.ranking import BASIS
-from pca_studio.analyses.rotation import METHOD_NAMES
+from pca_studio.analyses.rotation import ROTATION
 from pca_studio.blocks import Block, Code, Figure, Formula, Heading, Paragraph, Tabular
 from pca_studio.exports.document import Chapter, Content, Document, Repeated
 from pca_studio.locale import Message, Translator
@@ -74,7 +74,7 @@ def chosen(study: Study) -> list[str]:
         "meaning": True,
         "adequacy": few,
         "ranking": has_rows and few and study.table.label is not None and fit.model.scaling == "standardize",
-        "rotation": study[BASIS] in METHOD_NAMES and study.m > 1,
+        "rotation": study[BASIS] == study[ROTATION] and study.m > 1,
         "groups": has_rows and category_titles(study, Translator()) and not (panel and panel.units is not None),
         "supplementary": added or "supplementary" in (*fit.roles.values(), *study[settings.ROW_ROLES].values()),
     }

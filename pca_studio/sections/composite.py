@@ -120,7 +120,9 @@ def _weight_bars(study: Study, t: Translator, scoring: Scoring) -> Figure:
         else "",
     )
     trace = bars(names, shares[drawn], ".3~%")
-    return Figure("implied_weights", t("Implied weights"), caption, [trace], layout, height=list_height(names))
+    return Figure(
+        "implied_weights", t("Implied weights"), caption, [trace], layout, size="full", height=list_height(names)
+    )
 
 
 def _component_table(study: Study, t: Translator, scoring: Scoring) -> Tabular:

@@ -25,6 +25,7 @@ from pca_studio.study import Study
 
 AXES = (integer("rotated_x", 1, 1), integer("rotated_y", 2, 1))
 _MOST_IN_MAP = 40
+_MOST_WITH_NUMBERS = 8  # components; beyond that a colour bar takes the numbers' place
 _SALIENT = 0.5
 
 
@@ -90,10 +91,11 @@ def _loading_map(study: Study, t: Translator, rotated: Rotated) -> Figure:
         "zmin": -reach,
         "zmax": reach,
         "colorscale": DIVERGING,
+        "showscale": study.m > _MOST_WITH_NUMBERS,
         "colorbar": {"thickness": 10, "outlinewidth": 0},
         "xgap": 2,
         "ygap": 2,
-        "texttemplate": ("%{z:.2f}" if 0.1 < reach < 100 else "%{z:.2~g}") if study.m <= 8 else "",
+        "texttemplate": ("%{z:.2f}" if 0.1 < reach < 100 else "%{z:.2~g}") if study.m <= _MOST_WITH_NUMBERS else "",
         "textfont": {"size": 11},
         "hovertext": [[f"<b>{plain(row)}</b><br>{plain(column)}" for column in drawn.columns] for row in drawn.index],
         "hovertemplate": "%{hovertext}: %{z:.3~g}<extra></extra>",

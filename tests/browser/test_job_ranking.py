@@ -79,7 +79,7 @@ def test_from_a_yearbook_to_a_thesis_and_on_to_next_year(visit, tmp_path, monkey
 
     monkeypatch.chdir(tmp_path)
     assert cli.main([str(next_year), "--settings-from", str(project), "--lang", "zh", "-o", "结果.xlsx"]) == 0
-    assert_ranked(pd.read_excel("结果.xlsx", "综合得分与排名", index_col=0, engine="calamine"), expected_next)
+    assert_ranked(pd.read_excel("结果.xlsx", "综合得分与排名", index_col=0, engine="openpyxl"), expected_next)
     exec(dashboard.tick("show_python", "显示 Python 代码").text("#main pre"), {})
     assert f"{expected.max():.6f}" in capsys.readouterr().out
 
