@@ -21,6 +21,7 @@ from pca_studio.charts.rows import (
     sampling_note,
     supplementary_traces,
 )
+from pca_studio.exports.labels import wrapped
 from pca_studio.locale import Translator
 from pca_studio.study import Study
 
@@ -62,13 +63,16 @@ def score_plot(study: Study, t: Translator, by: str | None = None) -> Figure:
         traces.append(point_trace(centres.to_numpy(), centres.index, marker, t("Category centres")) | {"meta": None})
     labels = [*_labels(centres, SUPPLEMENTARY_COLOUR), *_labels(extra.head(_MOST_SUPPLEMENTARY_LABELS), INK)]
     by = colour_key(study, t) if by is None else by
+    categories = columns.category_titles(study, t)
     caption = t.sentences(
         t("Each point is a row; rows that lie close together have similar values."),
-        t("Colour shows {column}.", column=columns.category_titles(study, t).get(by, by)) if by else "",
+        t("Colour shows {column}.", column=categories.get(by, by)) if by else "",
         t("Hollow points had missing values filled.") if study.fit.rows.gaps.any() else "",
         sampling_note(study, drawn, t),
     )
     layout = plane_layout(study) | {"showlegend": any(trace["showlegend"] for trace in traces), "dragmode": "lasso"}
+    if by in categories:
+        layout["legend"] = {"title": {"text": plain(wrapped(categories[by], 10, 1)[0])}}
     return Figure("scores", t("Score plot"), caption, traces, layout, [*labels, *row_labels(study, points)], height=480)
 
 

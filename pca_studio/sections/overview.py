@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from pca_studio import settings
+from pca_studio.advice import RAW_COUNTS
 from pca_studio.analyses.spectra import stray_notices
 from pca_studio.analyses.stability import cautions
 from pca_studio.blocks import Block, Paragraph, Size, Tabular
@@ -22,7 +23,7 @@ from pca_studio.study import Study
 def build(study: Study, t: Translator) -> Iterator[Block]:
     has_rows = study.fit.observed is not None
     yield Controls(_controls(study, t))
-    notices = [*stray_notices(study), *study.notices]
+    notices = sorted([*stray_notices(study), *study.notices], key=lambda notice: notice.code != RAW_COUNTS)
     # One warning fits above the plots, where it cannot be missed.
     urgent = next((notice for notice in notices if notice.level == "warning"), None)
     if urgent:
