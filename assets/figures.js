@@ -54,7 +54,7 @@
       });
       found[plot.closest("[data-figure]").dataset.figure] = {
         ranges: Object.fromEntries(zoomed.map((axis) => [axis, layout[axis].range])),
-        camera: layout.scene?.camera,
+        camera: layout.scene?._scene?.getCamera(),
         hidden: plot.data.flatMap((trace, at) => (trace.visible === "legendonly" ? [at] : [])),
       };
     }

@@ -167,3 +167,21 @@ def test_all_figures_come_as_vectors_in_one_zip(dashboard):
     assert len(names) > 25 and names[:2] == ["01 Main plots.svg", "02 Scree plot.svg"]
     assert all(name in archive.read(captions).decode() for name in names)
     assert [name for name in names if b"<image" in archive.read(name) or not texts(archive.read(name))] == []
+
+
+def test_a_turned_3d_plot_stays_turned_and_is_saved_so(visit):
+    def points():
+        svg = dashboard.download("[data-command=saveSVG][data-argument=scores_3d]").path().read_bytes()
+        return [path.get("transform") for path in ElementTree.fromstring(svg).iterfind(".//{*}path[@transform]")]
+
+    dashboard = visit(height=1000).example("iris").go("rows")
+    before, mouse = points(), dashboard.page.mouse
+    box = dashboard.page.locator("[data-figure=scores_3d] canvas").last.bounding_box()
+    mouse.move(box["x"] + 400, box["y"] + 200)
+    mouse.down()
+    for step in range(5):
+        mouse.move(box["x"] + 400 - 30 * step, box["y"] + 200)
+        dashboard.settle()
+    mouse.up()
+    assert dashboard.settle().plot("scores_3d", "plot.layout.scene.camera.eye.y") > -1
+    assert points() != before

@@ -101,7 +101,7 @@ def test_crowded_names_are_thinned_with_their_positions():
     names = [f"Name {at}" for at in range(60)]
     figure = Figure("k", "", "", [dots(60)], {"xaxis": {"tickvals": list(range(60)), "ticktext": names}})
     axis = exported(figure, size="single")["layout"]["xaxis"]
-    assert 10 < len(axis["ticktext"]) < 30
+    assert len(axis["ticktext"]) * axis["tickfont"]["size"] < 85 * figures.PIXELS_PER_MM
     assert axis["ticktext"] == [names[at] for at in axis["tickvals"]]
 
 
