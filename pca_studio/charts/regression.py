@@ -16,6 +16,7 @@ from pca_studio.exports.labels import wrapped
 from pca_studio.locale import Translator
 
 _MOST_MARKERS = 30
+_FEWEST_DRAWN = 20  # values of m
 _MOST_PATHS = 6
 _MOST_LABELLED, _LARGE_MISS = 6, 2.5  # in typical errors
 _HEIGHT = 300
@@ -28,7 +29,11 @@ def error_plot(result: RegressionResult, t: Translator) -> Figure:
     weights = result.predictors.fit.rows.weights
     variance = np.average((observed - result.regression.mean_response) ** 2, weights=weights)
     fitted = np.sqrt(variance * (1 - np.concatenate([[0], result.regression.r2])))[: len(validation.mse)]
-    traces = [_curve(validation.rmse, t("Cross-validated"), PRIMARY, 0), _curve(fitted, t("Fitted"), GREY, 0)]
+    drawn = slice(_last_drawn(result) + 1)
+    traces = [
+        _curve(validation.rmse[drawn], t("Cross-validated"), PRIMARY, 0),
+        _curve(fitted[drawn], t("Fitted"), GREY, 0),
+    ]
     layout = _by_m_layout(result, t, {"title": {"text": plain(t("Error (RMSE)"))}, "rangemode": "tozero"})
     layout["shapes"].append(_level(float(np.sqrt(validation.good_enough))))
     caption = t("The dashed line is one standard error above the lowest cross-validated error.")
@@ -39,7 +44,7 @@ def coefficient_plot(result: RegressionResult, t: Translator) -> Figure:
     if spectrum := whole_spectrum(result.predictors):
         return _coefficient_curves(result, spectrum, t)
     fit = result.predictors.fit
-    slopes = result.regression.slopes * (fit.model.scale * np.sqrt(fit.model.variances))
+    slopes = result.regression.slopes[: _last_drawn(result)] * (fit.model.scale * np.sqrt(fit.model.variances))
     shown = np.sort(np.argsort(-np.abs(slopes[result.m - 1]), kind="stable")[:_MOST_PATHS])
     traces = [_curve(slopes[:, j], wrapped(fit.variables[j], 6, 1)[0], colour(at)) for at, j in enumerate(shown)]
     layout = _by_m_layout(result, t, {"title": {"text": plain(t("Coefficient × SD"))}})
@@ -64,11 +69,12 @@ def _coefficient_curves(result: RegressionResult, spectrum: Spectrum, t: Transla
 
 
 def noise_plot(result: RegressionResult, t: Translator) -> Figure:
+    noise = result.noise_amplification.to_numpy()[: _last_drawn(result)]
     traces = [
-        _curve(result.noise_amplification.to_numpy(), t("Noise amplification"), ACCENT),
-        _curve(result.regression.condition_numbers, t("Condition number"), PRIMARY),
+        _curve(noise, t("Noise amplification"), ACCENT),
+        _curve(result.regression.condition_numbers[: len(noise)], t("Condition number"), PRIMARY),
     ]
-    scale = {"type": "log", "dtick": 1} if result.noise_amplification.max() > 30 else {"rangemode": "tozero"}
+    scale = {"type": "log", "dtick": 1} if noise.max() > 30 else {"rangemode": "tozero"}
     layout = _by_m_layout(result, t, {"title": {"text": plain(t("Times that of one component"))}, **scale})
     caption = t("How far noise in the response moves the coefficients. Small components amplify it most.")
     return _by_m_figure(t, "regression_noise", t("Amplification of noise"), caption, traces, layout)
@@ -122,6 +128,11 @@ def _rows(result: RegressionResult, points: Floats, t: Translator) -> tuple[list
     # Patterns found among these rows and variables would not be the ones that the user saw.
     traces = row_traces(study, t, points, drawn, "" if by == columns.PATTERNS else by)
     return traces, sampling_note(study, drawn, t)
+
+
+def _last_drawn(result: RegressionResult) -> int:
+    """A long tail of components would squeeze the choice of m into a corner."""
+    return max(_FEWEST_DRAWN, 2 * result.m, result.validation.best + 2)
 
 
 def _curve(values: Floats, name: str, line_colour: str, first: int = 1) -> dict[str, Any]:

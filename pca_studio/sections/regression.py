@@ -1,7 +1,7 @@
 """Principal component regression: the trade-off in m, the equation, and predictions."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ _MOST_CELLS_REFILLED = 50_000  # gaps are filled anew in every fold
 _DEFAULT_FOLDS = 10
 _HIGH_VIF = 10
 _MOST_SUGGESTED = 6
+_MOST_COLUMNS, _COLUMNS_OF_MANY = 16, 5  # of coefficients; downloads hold all
 
 
 def build(study: Study, t: Translator) -> Iterator[Block]:
@@ -195,7 +196,10 @@ def _coefficient_table(result: RegressionResult, t: Translator) -> Tabular:
     frame.index = result.predictors.fit.variables.insert(0, t("(Intercept)")).rename(t("Variable"))
     formats = dict.fromkeys(frame.columns, ".7g") | {"VIF": ",.1f"}
     note = t("The m in use comes first. Each coefficient is in its variable’s own units.")
-    return Tabular("regression_coefficients", t("Regression coefficients"), frame, formats, note, "half")
+    table = Tabular("regression_coefficients", t("Regression coefficients"), frame, formats, note, "half")
+    if frame.shape[1] <= _MOST_COLUMNS:
+        return table
+    return replace(table, frame=frame.iloc[:, :_COLUMNS_OF_MANY], whole=lambda: frame, whole_shape=frame.shape)
 
 
 def _collinearity(result: RegressionResult, t: Translator) -> str:

@@ -158,7 +158,7 @@ def _loading_plot(study: Study, found: Stability, k: int, t: Translator) -> Figu
     }
     some = t("The {n} largest of {total:,} variables are drawn.", n=len(shown), total=len(loadings))
     caption = t.sentences(
-        t("Loadings with 95% bootstrap intervals. Grey ones include zero, so even their sign is uncertain."),
+        t("Loadings with 95% bootstrap intervals. Paler ones include zero, so even their sign is uncertain."),
         some if len(shown) < len(loadings) else "",
     )
     return Figure("loading_intervals", title, caption, traces, layout)

@@ -145,8 +145,8 @@ def _prepared(study: Study, work: Working, t: Translator) -> Iterator[Block]:
         deviations = model.scale * np.sqrt(model.variances * (1 - (convention == "factominer") / model.n))
         moments = pd.DataFrame({t("Mean") + " μ": model.center, t("Standard deviation") + " s": deviations})
         title = t("Means and standard deviations")
-        # A mean needs no more decimals than its deviation: zero must not show as 5e-18.
-        moment_format = digits(deviations.min(), extra=2)
+        about_zero = (np.abs(model.center) < 1e-3 * deviations).any()  # it must not show as 5e-18
+        moment_format = digits(deviations.min(), extra=2) if about_zero else "#.7g"
         yield Tabular("step_moments", title, _by_variable(study, t, moments), moment_format, size="half")
 
     def part(at: slice) -> pd.DataFrame:

@@ -10,7 +10,7 @@ def test_octane_is_calibrated_and_new_spectra_are_predicted(dashboard, tmp_path)
     shuffled = spectra[50:].drop(columns="octane").sample(frac=1, axis=1, random_state=0)
     shuffled.to_csv(tmp_path / "new.csv", index=False)
 
-    dashboard.upload(tmp_path / "calibration.csv").go("regression").assert_accessible()
+    dashboard.upload(tmp_path / "calibration.csv").assert_accessible().go("regression").assert_accessible()
     dashboard.page.click("[data-setting=target] button")
     dashboard.page.get_by_role("option", name="octane").click()
     dashboard.settle().choose("scaling", "Centre only")

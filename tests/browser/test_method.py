@@ -8,7 +8,9 @@ def test_the_line_turns_without_the_server(dashboard):
     assert dashboard.page.text_content(readout) == "1.665 + 0.335 = 2.000"
 
     rail = dashboard.page.locator("[data-figure=turning_line] .slider-rail-touch-rect")
-    rail.scroll_into_view_if_needed()
+    for _ in range(2):  # tables above take their height once they come into view
+        rail.scroll_into_view_if_needed()
+        dashboard.settle()
     box, before = rail.bounding_box(), len(dashboard.requests)
     dashboard.page.mouse.move(box["x"] + box["width"] / 4, box["y"] + box["height"] / 2)
     dashboard.page.mouse.down()

@@ -148,3 +148,9 @@ def test_a_matrix_starts_at_the_matrix():
     np.testing.assert_allclose(answer.tables["step_matrix"], pd.read_csv(reference.path("harman"), index_col=0))
     assert "step_scores" not in answer.tables
     assert list(answer.notices) == ["needs_rows"]
+
+
+def test_a_mean_of_zero_is_printed_as_zero():
+    blocks = Answer(steps, ps.analyze(reference.path("textbook"))).of(Tabular)
+    table = next(block for block in blocks if block.key == "step_moments")
+    assert written(table.frame["Mean μ"].iloc[0], table.formats) == "0.000000"
