@@ -90,7 +90,7 @@ def gather(study: Study, t: Translator, keys: Sequence[str]) -> Contents:
         )
         raise InputError("unknown_section", message)
     contents = Contents(methods=methods.account(study, t), variables=methods.variables_table(study, t))
-    earlier: list[Block] = [Paragraph(t(notice.message)) for notice in study.notices]  # the methods tell these
+    earlier: list[Content] = [Paragraph(t(notice.message)) for notice in study.notices]  # the methods tell these
     for section in tracked([section for key, section in sections.items() if key in keys]):
         blocks, told = _run(section, study, t)
         if any(isinstance(block, Tabular | Figure | Formula) for block in blocks):
@@ -133,7 +133,7 @@ def _run(section: "Section", study: Study, t: Translator) -> tuple[list[Block], 
         return [*blocks, error.notice], ""
 
 
-def _for_paper(blocks: Sequence[Block], earlier: list[Block], t: Translator) -> list[Content]:
+def _for_paper(blocks: Sequence[Block], earlier: list[Content], t: Translator) -> list[Content]:
     """Without repeats of `earlier`, to which the rest is added, and with the finding first."""
     kept: list[Content] = []
     for block in _printable(blocks, t):
@@ -167,7 +167,7 @@ def _printable(blocks: Sequence[Block], t: Translator) -> Iterator[Content]:
             yield block
 
 
-def _repeats(block: Block, other: Block) -> bool:
+def _repeats(block: Content, other: Content) -> bool:
     match block, other:
         case Tabular(), Tabular():
             return block.key == other.key or _is_within(block, other)

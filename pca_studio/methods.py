@@ -7,6 +7,7 @@ import pandas as pd
 
 from pca_core.retention import count_above, kaiser
 from pca_studio import settings
+from pca_studio.advice import RAW_COUNTS
 from pca_studio.blocks import Tabular
 from pca_studio.fit import filled_how
 from pca_studio.locale import Message, Translator, plural
@@ -131,11 +132,11 @@ def _data(study: Study, t: Translator) -> str:
             "The input is the correlation or covariance matrix of {p:,} variables ({names}) in {n:,} observations.",
             **size,
         )
-    # Filling has its place in the order of the steps, below.
+    # Filling has its place in the order of the steps, below, and advice is no method.
     notices = [
         notice
         for notice in (difference(study), *study.notices)
-        if notice and notice.code not in {"filled", *_OF_LAYOUT}
+        if notice and notice.code not in {"filled", RAW_COUNTS, *_OF_LAYOUT}
     ]
     return t.sentences(source, *_overrides(study, t), used, *_unused(study, t), *(t(n.message) for n in notices))
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pca_studio import resolved, settings
-from pca_studio.analyses import columns, supplementary
+from pca_studio.analyses import columns, patterns, supplementary
 from pca_studio.analyses.ranking import ranking_of, reversed_indicators
 from pca_studio.blocks import Tabular
 from pca_studio.contents import Contents
@@ -23,7 +23,7 @@ _NAMES_IN_A_CELL = 40
 
 def workbook_tables(study: Study, t: Translator, contents: Contents, keys: list[str]) -> list[Tabular]:
     tables = contents.document(study, t).all(Tabular)
-    rows = [rows_table(study, t, "patterns" in keys)] if study.fit.observed else []
+    rows = [rows_table(study, t, "patterns" in keys and study[patterns.OF] == "rows")] if study.fit.observed else []
     return [*rows, *tables, settings_table(study, t, contents)]
 
 

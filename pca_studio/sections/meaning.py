@@ -1,14 +1,17 @@
 """What does each component mean? Its leading variables and extreme rows, and a name for it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Floats
 from pca_studio import settings
+from pca_studio.analyses.spectra import whole_spectrum
 from pca_studio.blocks import Block, Figure, Paragraph, Tabular
 from pca_studio.charts.listed import bars, list_height, list_layout
+from pca_studio.charts.variables import loading_curves
 from pca_studio.controls import Controls, Text
 from pca_studio.locale import Message, Translator
 from pca_studio.sections.section import Section
@@ -39,10 +42,13 @@ def build(study: Study, t: Translator) -> Iterator[Block]:
         yield Paragraph(rest)
     if len(shown) < study.m:
         yield Paragraph(t("The first {n} of the {m} kept components are described.", n=len(shown), m=study.m))
-    reach = 1.0 if study.model.scaling == "standardize" else None
-    for k in shown:
-        title = t("Loadings on {component} ({share:.1%})", component=names[k], share=study.model.contributions[k])
-        yield _loading_bars(t, f"meaning_{k + 1}", title, pd.Series(loadings[:, k], variables), reach)
+    if spectrum := whole_spectrum(study):  # its largest loadings are neighbours of one height
+        yield replace(loading_curves(study, t, spectrum), key="meaning_curves")
+    else:
+        reach = 1.0 if study.model.scaling == "standardize" else None
+        for k in shown:
+            title = t("Loadings on {component} ({share:.1%})", component=names[k], share=study.model.contributions[k])
+            yield _loading_bars(t, f"meaning_{k + 1}", title, pd.Series(loadings[:, k], variables), reach)
     if study.fit.observed:
         yield _extreme_rows(study, t, names, study.scores_on(shown))
 

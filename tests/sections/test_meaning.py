@@ -36,6 +36,12 @@ def test_many_positive_loadings_hide_no_strong_negative_one_and_long_names_stay_
     assert {tick.replace("<br>", "") for tick in ticks} == set(map(plain, longer))
 
 
+def test_a_spectrum_is_explained_by_curves():
+    study = ps.analyze(reference.data("gasoline").drop(columns="octane"))
+    (figure,) = Answer(meaning, study).figures.values()
+    np.testing.assert_allclose(figure.traces[0]["y"], study.loadings["PC1"])
+
+
 def test_the_description_follows_a_flip(study):
     answer = Answer(meaning, study.changed(flips={"1": True}))
     assert answer.text.startswith("PC1 loads most, negatively, on Assault")
