@@ -1,4 +1,10 @@
 // Files out.
+studio.base64 = (blob) =>
+  new Promise((resolve) => {
+    const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.split(",")[1]) });
+    reader.readAsDataURL(blob);
+  });
+
 studio.save = (blob, name) => {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
   link.click();
@@ -17,12 +23,6 @@ studio.download = async (url, more) => {
 (() => {
   const DRAWN_AT_ONCE = 3; // one figure is compressed while the next is drawn
 
-  const base64 = (blob) =>
-    new Promise((resolve) => {
-      const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.split(",")[1]) });
-      reader.readAsDataURL(blob);
-    });
-
   // The state is held, so that the figures and the text agree even if the user goes on working.
   async function saveWord() {
     const state = studio.state();
@@ -35,7 +35,7 @@ studio.download = async (url, more) => {
       const queue = Object.entries(wanted.plots).values();
       async function work() {
         for (const [key, plot] of queue) {
-          if (!cancelled) images[key] = await base64(await studio.renderFigure(plot, "png", wanted.dpi));
+          if (!cancelled) images[key] = await studio.base64(await studio.renderFigure(plot, "png", wanted.dpi));
         }
       }
       await Promise.all(Array.from({ length: DRAWN_AT_ONCE }, work));

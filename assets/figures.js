@@ -26,19 +26,13 @@
     return format === "svg" ? new Blob([svg], { type: "image/svg+xml" }) : toPNG(svg, figure.layout, dpi);
   };
 
-  const base64 = (blob) =>
-    new Promise((resolve) => {
-      const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.split(",")[1]) });
-      reader.readAsDataURL(blob);
-    });
-
   async function drawn(plate, format, dpi) {
     const { width, height, parts } = plate;
     let svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`;
     svg += `<rect width="${width}" height="${height}" fill="white"/>`;
     for (const { x, y, figure } of parts) svg += `<g transform="translate(${x} ${y})">${await toSVG(figure)}</g>`;
     svg += "</svg>";
-    return format === "svg" || format === "pdf" ? svg : base64(await toPNG(svg, plate, dpi));
+    return format === "svg" || format === "pdf" ? svg : studio.base64(await toPNG(svg, plate, dpi));
   }
 
   // What the user did to the figures on the page. Plotly notes in `_preGUI` which parts of a layout that touched.

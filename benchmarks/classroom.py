@@ -59,7 +59,7 @@ class User:
             ],
             "changedPropIds": ["state.data"],
         }
-        page = json.dumps(self.send("POST", "_dash-update-component", json=body).json())
+        page = json.dumps(self.send("POST", "_dash-update-component", json=body).json()["response"]["main"])
         if "Something went wrong" in page:
             raise RuntimeError(f"{section} failed")
         return page

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import re
 import tempfile
 from collections.abc import Callable
 from pathlib import PurePath
@@ -15,10 +14,10 @@ from pca_studio import contents, project
 from pca_studio.blocks import Tabular
 from pca_studio.exports.clipboard import to_clipboard
 from pca_studio.exports.delimited import to_csv
-from pca_studio.exports.style import printable
 from pca_studio.jobs import Jobs
 from pca_studio.locale import Message, Translator
 from pca_studio.notices import InputError
+from pca_studio.plates import file_name
 from pca_studio.report import DPI, Report
 from pca_studio.sections import section_named
 from pca_studio.workspace import Workspace
@@ -95,5 +94,4 @@ def _images(state: State) -> dict[str, bytes]:
 
 
 def _attachment(file: IO[bytes], name: str, kind: str) -> Response:
-    safe = re.sub(r'[\\/:*?"<>|]', "_", printable(name))[:100].strip(" .") or "PCA"
-    return send_file(file, _MEDIA_TYPES[kind], as_attachment=True, download_name=f"{safe}.{kind}")
+    return send_file(file, _MEDIA_TYPES[kind], as_attachment=True, download_name=f"{file_name(name)}.{kind}")

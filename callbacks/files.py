@@ -10,7 +10,7 @@ from pca_studio.examples import EXAMPLES, example_path
 from pca_studio.exports.markup import notice_html
 from pca_studio.jobs import Jobs
 from pca_studio.locale import Translator
-from pca_studio.notices import InputError
+from pca_studio.notices import Cancelled, InputError
 from pca_studio.workspace import Workspace
 
 Reply = dict[str, Any]
@@ -21,7 +21,8 @@ def register(server: Flask, workspace: Workspace, jobs: Jobs, given: Path | None
         return Translator(request.headers.get("X-Language", "en"))
 
     @server.errorhandler(InputError)
-    def refuse(error: InputError) -> tuple[Reply, int]:
+    @server.errorhandler(Cancelled)
+    def refuse(error: InputError | Cancelled) -> tuple[Reply, int]:
         return {"refusal": notice_html(error.notice, translator())}, 422
 
     @server.put("/files")

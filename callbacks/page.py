@@ -13,7 +13,7 @@ from layouts import page
 from layouts.blocks import View
 from pca_studio.jobs import Jobs
 from pca_studio.locale import Translator
-from pca_studio.notices import InputError
+from pca_studio.notices import Cancelled, InputError
 from pca_studio.sections import section_named
 from pca_studio.workspace import Workspace
 
@@ -50,6 +50,8 @@ def register(app: Dash, workspace: Workspace, jobs: Jobs) -> None:
         with jobs.running(state["tab"]):
             try:
                 content = page.section_page(section, view)
+            except Cancelled as error:
+                content = page.notice_alone(t, error.notice)
             except Exception as error:  # the navigation and Undo must outlive any fault in one section
                 app.server.logger.exception("The section %s failed", section.key)
                 content = page.failure(t, out_of_memory=isinstance(error, MemoryError))

@@ -17,7 +17,7 @@ from pca_studio.blocks import Block
 from pca_studio.controls import Controls, Number
 from pca_studio.exports.markup import notice_html
 from pca_studio.locale import LANGUAGES, Message, Translator
-from pca_studio.notices import InputError, Notice
+from pca_studio.notices import Cancelled, InputError, Notice
 from pca_studio.sections import SECTIONS
 from pca_studio.sections.section import GROUPS, Section
 
@@ -64,15 +64,19 @@ def _tab(title: str, section: str, current: bool) -> Component:
     return button(title, "tab", data_section=section, aria_current="page" if current else None)
 
 
+def notice_alone(t: Translator, notice: Notice) -> list[Component]:
+    return [markup(notice_html(notice, t))]
+
+
 def start(t: Translator, notice: Notice | None = None) -> list[Component]:
-    return [*([markup(notice_html(notice, t))] if notice else []), start_screen(t)]
+    return [*(notice_alone(t, notice) if notice else []), start_screen(t)]
 
 
 def failure(t: Translator, out_of_memory: bool) -> list[Component]:
     message = Message("Something went wrong inside PCA Studio. Your data and settings are kept.")
     if out_of_memory:
         message = Message("There is not enough memory for this. Use fewer rows or columns.")
-    return [markup(notice_html(Notice("failed", message, level="warning"), t))]
+    return notice_alone(t, Notice("failed", message, level="warning"))
 
 
 def section_page(section: Section, view: View) -> list[Component]:
@@ -89,7 +93,7 @@ def section_page(section: Section, view: View) -> list[Component]:
         if section.shows_rows and ((names := selected_names(study)) or study[settings.SEARCH]):
             top.append(selection_bar(study, names, t))
             view = replace(view, selected=frozenset(names))
-    except InputError:
+    except (InputError, Cancelled):
         pass  # the section itself says why there is no analysis
     body = components([*blocks, *_question(blocks, t)], view)
     return [

@@ -128,8 +128,6 @@ def _run(section: "Section", study: Study, t: Translator) -> tuple[list[Block], 
             blocks.append(block)
         return blocks, section.methods(study, t) if section.methods else ""
     except InputError as error:
-        if error.code == "cancelled":
-            raise
         return [*blocks, error.notice], ""
 
 

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pca_core.progress import listening
-from pca_studio.locale import Message
-from pca_studio.notices import InputError
+from pca_studio.notices import Cancelled
 
 
 @dataclass
@@ -16,7 +15,7 @@ class Job:
 
     def report(self, done: float) -> None:
         if self.cancelled:
-            raise InputError("cancelled", Message("Cancelled. Change a setting or reload the page to run it again."))
+            raise Cancelled
         self.done = done
 
 

@@ -35,3 +35,9 @@ class InputError(ValueError):
         super().__init__(str(message))
         self.code = code
         self.notice = Notice(code, message, tuple(fixes), "warning")
+
+
+class Cancelled(Exception):
+    """The user stopped the work. It is no InputError, so that nothing keeps it as a fact about the data."""
+
+    notice = Notice("cancelled", Message("Cancelled. Change a setting or reload the page to run it again."))

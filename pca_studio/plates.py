@@ -6,6 +6,7 @@ import math
 import re
 import zipfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -107,12 +108,9 @@ def all_plates(study: Study, t: Translator) -> list[Plate]:
     """The panel, and each figure of every section that can run."""
     found = {PANEL: plate_named(PANEL, overview.SECTION, study, t)}
     for section in tracked(SECTIONS):
-        try:
+        with suppress(InputError):
             for figure in _figures_of(section, study, t):
                 found.setdefault(figure.key, _alone(figure))
-        except InputError as error:
-            if error.code == "cancelled":
-                raise
     return list(found.values())
 
 

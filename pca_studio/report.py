@@ -22,7 +22,6 @@ from pca_studio.study import Study
 
 SUFFIXES = (".docx", ".html", ".xlsx")
 DPI = 300
-_WEBGL = {"config": {"plotGlPixelRatio": 3}}  # 288 dpi; without a graphics card, 4 takes nearly twice as long
 _HTML_MM = 180
 _FIGURE_MM = {"small": 100, "third": 110, "tall": 140, "half": 130, "full": TEXT_WIDTH_MM}
 
@@ -77,7 +76,7 @@ class Report:
     def plots(self) -> dict[str, dict[str, Any]]:
         """Each figure by its key, laid out for the page."""
         return {
-            figure.key: figures.for_export(figure, self.study.recipe, _FIGURE_MM[figure.size]) | _WEBGL
+            figure.key: figures.for_export(figure, self.study.recipe, _FIGURE_MM[figure.size])
             for figure in tracked(self.document.all(Figure))
         }
 

@@ -91,9 +91,7 @@ def reproduces(study: Study, recorded: Mapping[str, Any]) -> bool:
         return True
     try:
         now = _results(study)
-    except InputError as error:
-        if error.code == "cancelled":
-            raise
+    except InputError:
         return False
     if (now["names"], now["m"], len(now["eigenvalues"])) != (then["names"], then["m"], len(then["eigenvalues"])):
         return False

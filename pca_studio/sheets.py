@@ -67,11 +67,11 @@ def _results(study: Study, t: Translator, with_patterns: bool) -> tuple[pd.DataF
         try:
             found[title] = columns.category(study, key, t)
         except InputError as error:
-            notes.append(_why_not(error, t))
+            notes.append(t(error.notice.message))
     try:
         ranking = ranking_of(study)
     except InputError as error:
-        notes.append(_why_not(error, t))
+        notes.append(t(error.notice.message))
     else:
         found |= {t("Composite score"): ranking.scores, t("Rank"): ranking.ranks}
         if ranking.panel:
@@ -84,12 +84,6 @@ def _results(study: Study, t: Translator, with_patterns: bool) -> tuple[pd.DataF
     if rows.gaps.any():
         found[t("Filled cells")] = rows.gaps
     return pd.DataFrame(found, rows.positions), t.sentences(*notes)
-
-
-def _why_not(error: InputError, t: Translator) -> str:
-    if error.code == "cancelled":
-        raise error
-    return t(error.notice.message)
 
 
 def _free(name: str, taken: set[str]) -> str:

@@ -99,4 +99,4 @@ def _table_key(recipe: Recipe) -> Hashable:
 
 def _relabelled(table: Table, recipe: Recipe) -> Table:
     column = _chosen_label(recipe)
-    return tables.relabel(table, column) if column in table.roles and column != table.label else table
+    return tables.relabel(table, column) if column and column in table.roles and column != table.label else table

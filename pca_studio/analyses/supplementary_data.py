@@ -66,15 +66,8 @@ def _attached(study: Study, setting: Setting[FrozenMap | None], use: Callable[[S
         part = use(study, table)
         return replace(part, notices=(*told, *part.notices))
     except InputError as error:
-        refusal = _lasting(error)
+        refusal = error.notice
         return Part(notices=told, refusal=replace(refusal, fixes=refusal.fixes or (removal(setting),)))
-
-
-def _lasting(error: InputError) -> Notice:
-    """Parts are cached with their refusals, which a cancelled run must not become."""
-    if error.code == "cancelled":
-        raise error
-    return error.notice
 
 
 def _marked_rows(study: Study) -> Part:
@@ -84,7 +77,7 @@ def _marked_rows(study: Study) -> Part:
     try:
         return _prepared_rows(study, replace(table, numbers=table.numbers.iloc[at], row_names=table.row_names[at]))
     except InputError as error:
-        return Part(refusal=_lasting(error))
+        return Part(refusal=error.notice)
 
 
 def require_columns(study: Study, table: Table) -> None:

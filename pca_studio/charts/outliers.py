@@ -66,7 +66,7 @@ def distance_plot(study: Study, found: Outliers, ringed: int, t: Translator) -> 
     caption = t.sentences(
         t("Dashed lines are the {level} limits; the ring marks row {row}.", level=f"{found.level * 100:g}%", row=row),
         t("The dotted line is the T² limit for supplementary rows.") if len(new) and limits.t2_new else "",
-        t("Colour shows {column}.", column=columns.category_titles(study, t).get(by, by)) if by else "",
+        t("Points are marked by {column}.", column=columns.category_titles(study, t).get(by, by)) if by else "",
         sampling_note(study, drawn, t),
     )
     title = t("Hotelling’s T² against Q") if both else t("Hotelling’s T²")

@@ -66,7 +66,7 @@ def score_plot(study: Study, t: Translator, by: str | None = None) -> Figure:
     categories = columns.category_titles(study, t)
     caption = t.sentences(
         t("Each point is a row; rows that lie close together have similar values."),
-        t("Colour shows {column}.", column=categories.get(by, by)) if by else "",
+        t("Points are marked by {column}.", column=categories.get(by, by)) if by else "",
         t("Hollow points had missing values filled.") if study.fit.rows.gaps.any() else "",
         sampling_note(study, drawn, t),
     )

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Floats
 from pca_studio import settings
 from pca_studio.analyses import columns
 from pca_studio.charts.plane import axes
@@ -16,7 +14,8 @@ from pca_studio.recipe import Setting
 from pca_studio.study import Study
 
 _MOST_AXES_OFFERED = 100
-_LEADING_SHARE = 0.6  # of the largest loading
+_MOST_OF_A_SIGN = 4
+_LEADING_SHARE = 0.7  # of the largest loading
 
 
 def choice(study: Study, setting: Setting[Any], label: str, options: dict[Any, str]) -> Choice:
@@ -51,13 +50,8 @@ def colour_control(study: Study, t: Translator) -> Choice:
     return Choice(settings.COLOUR.key, t("Colour by"), options, colour_key(study, t))
 
 
-def describe_component(name: str, loadings: Floats, variables: pd.Index, t: Translator, most: int = 4) -> str:
-    """A component's leading variables, in words."""
-    order = np.argsort(-np.abs(loadings), kind="stable")[:most]
-    leading = order[np.abs(loadings[order]) >= _LEADING_SHARE * np.abs(loadings[order[0]])]
-    up, down = variables[leading[loadings[leading] > 0]].tolist(), variables[leading[loadings[leading] < 0]].tolist()
-    if up and down:
-        return t("{component} rises with {up}, and falls with {down}.", component=name, up=up, down=down)
-    if up:
-        return t("{component} rises mainly with {names}.", component=name, names=up)
-    return t("{component} falls mainly with {names}.", component=name, names=down)
+def leading_variables(loadings: "pd.Series[float]") -> tuple[list[str], list[str]]:
+    """The positive and the negative ones. Each sign has its own places, so neither hides the other."""
+    leading = loadings[loadings.abs() >= _LEADING_SHARE * loadings.abs().max()]
+    up, down = (side[side > 0].nlargest(_MOST_OF_A_SIGN).index.tolist() for side in (leading, -leading))
+    return up, down

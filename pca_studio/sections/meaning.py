@@ -14,6 +14,7 @@ from pca_studio.charts.listed import bars, list_height, list_layout
 from pca_studio.charts.variables import loading_curves
 from pca_studio.controls import Controls, Text
 from pca_studio.locale import Message, Translator
+from pca_studio.sections.common import leading_variables
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
@@ -21,8 +22,6 @@ MOST_DESCRIBED = 12
 _MOST_BARS = 12
 _EXTREMES = 3
 _IN_THE_FINDING = 3
-_MOST_OF_A_SIGN = 4
-_LEADING_SHARE = 0.7  # of the largest loading
 
 
 def build(study: Study, t: Translator) -> Iterator[Block]:
@@ -60,9 +59,7 @@ def interpretation(t: Translator, prefix: str, loadings: pd.DataFrame, names: li
 
 
 def _interpreted(t: Translator, component: str, loadings: "pd.Series[float]", name: str) -> str:
-    """Each sign has its own places, so that many positive loadings never hide a strong negative one."""
-    leading = loadings[loadings.abs() >= _LEADING_SHARE * loadings.abs().max()]
-    up, down = (side[side > 0].nlargest(_MOST_OF_A_SIGN).index.tolist() for side in (leading, -leading))
+    up, down = leading_variables(loadings)
     if up and down:
         said = Message(
             "{component} loads most on {up} and, negatively, on {down}", component=component, up=up, down=down

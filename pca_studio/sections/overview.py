@@ -66,9 +66,16 @@ def _finding(study: Study, t: Translator) -> str:
         share=study.model.cumulative[m - 1],
         p=len(variables),
     )
-    leading = range(min(m, 2))
-    described = zip(study.names(leading), study.loadings_on(leading).T, strict=True)
-    return t.sentences(t(kept), *(common.describe_component(name, column, variables, t) for name, column in described))
+    return t.sentences(t(kept), *(_described(t, *component) for component in study.loadings.iloc[:, :2].items()))
+
+
+def _described(t: Translator, component: str, loadings: "pd.Series[float]") -> str:
+    up, down = common.leading_variables(loadings)
+    if up and down:
+        return t("{component} rises with {up}, and falls with {down}.", component=component, up=up, down=down)
+    if up:
+        return t("{component} rises mainly with {names}.", component=component, names=up)
+    return t("{component} falls mainly with {names}.", component=component, names=down)
 
 
 def variance_table(study: Study, t: Translator) -> Tabular:

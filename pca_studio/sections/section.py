@@ -6,7 +6,7 @@ from typing import Any
 
 from pca_studio.blocks import Block
 from pca_studio.locale import Message, Translator
-from pca_studio.notices import InputError
+from pca_studio.notices import Cancelled, InputError
 from pca_studio.recipe import Setting
 from pca_studio.study import Study
 
@@ -41,6 +41,6 @@ class Section:
         try:
             for block in self.build(study, t):
                 built.append(block)
-        except InputError as error:
+        except (InputError, Cancelled) as error:
             built.append(error.notice)
         return built

@@ -21,6 +21,7 @@ from pca_studio.examples import example_path
 from pca_studio.exports import html_report, word
 from pca_studio.jobs import Job
 from pca_studio.locale import Translator
+from pca_studio.notices import Cancelled
 from pca_studio.report import Report
 from pca_studio.sections import section_named
 from tests import reference, yearbook
@@ -301,6 +302,6 @@ def test_refusals_leave_no_file(study, tmp_path, name, options, code):
 
 def test_a_cancelled_export_leaves_the_earlier_file(study, tmp_path):
     (path := tmp_path / "out.xlsx").write_bytes(b"earlier")
-    with listening(Job(cancelled=True).report), pytest.raises(ps.InputError, match="Cancelled"):
+    with listening(Job(cancelled=True).report), pytest.raises(Cancelled):
         ps.save_report(study, path)
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"earlier", [path])

@@ -9,6 +9,7 @@ import pytest
 from pca_core.progress import tracked
 from pca_studio import InputError
 from pca_studio.jobs import Jobs
+from pca_studio.notices import Cancelled
 from pca_studio.tables import MAX_BYTES
 from pca_studio.workspace import DAYS_KEPT, Workspace
 
@@ -83,7 +84,7 @@ def test_uploads_are_private(workspace):
 
 def test_a_job_reports_progress_until_it_is_cancelled():
     jobs, seen = Jobs(), []
-    with pytest.raises(InputError, match="Cancelled"), jobs.running("tab"):
+    with pytest.raises(Cancelled), jobs.running("tab"):
         for step in tracked(range(4)):
             seen.append(jobs.progress("tab"))
             jobs.cancel("tab" if step == 1 else "another tab")
