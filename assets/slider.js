@@ -23,6 +23,7 @@
           }
         });
       }
+      if ("shapes[0].x1" in update && m > plot.layout.xaxis.range[1]) update["xaxis.range"] = [0.5, m + 0.5];
       // After a relayout, but not after an update, dcc.Graph would draw the figure a second time.
       if (Object.keys(update).length) Plotly.update(plot, {}, update);
     }

@@ -9,7 +9,7 @@ from typing import Any
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State
 from dash.exceptions import PreventUpdate
 
-from layouts import page
+from layouts import controls, page
 from layouts.blocks import View
 from pca_studio.jobs import Jobs
 from pca_studio.locale import Translator
@@ -25,8 +25,9 @@ def register(app: Dash, workspace: Workspace, jobs: Jobs) -> None:
     in_browser("restore", Output("state", "data"), Input("state", "id"), on_load=True)
     in_browser("rendered", Input("main", "children"), State("main", "data-revision"))
     # Each output is on the component itself: Dash then keeps quiet when the component is merely inserted.
-    control, figure = {"control": MATCH}, {"figure": MATCH, "click": MATCH}
-    in_browser("changed", Output(control, "name"), Input(control, "value"), State(control, "id"))
+    long_list, figure = {"control": MATCH, "list": MATCH}, {"figure": MATCH, "click": MATCH}
+    for control in ({"control": MATCH}, long_list):
+        in_browser("changed", Output(control, "name"), Input(control, "value"), State(control, "id"))
     in_browser("lassoed", Output(figure, "className"), Input(figure, "selectedData"))
     in_browser("clicked", Output(figure, "animate"), Input(figure, "clickData"), State(figure, "id"))
 
@@ -56,3 +57,18 @@ def register(app: Dash, workspace: Workspace, jobs: Jobs) -> None:
                 app.server.logger.exception("The section %s failed", section.key)
                 content = page.failure(t, out_of_memory=isinstance(error, MemoryError))
         return page.header(t, section), content, revision
+
+    @app.callback(
+        Output(long_list, "options"),
+        Input(long_list, "search_value"),
+        State(long_list, "id"),
+        State(long_list, "value"),
+        State("state", "data"),
+        prevent_initial_call=True,
+    )
+    def search(text: str | None, control_id: dict[str, str], value: Any, state: dict[str, Any]) -> Any:
+        t = Translator(state["language"])
+        item = controls.searched(section_named(state["section"]).blocks(workspace.study(state), t), control_id, value)
+        if item is None:
+            raise PreventUpdate
+        return controls.options_of(item, t, text or "")

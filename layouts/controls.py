@@ -1,7 +1,8 @@
 """Controls as components. Each id says what it changes, so one callback serves them all."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import dash_bootstrap_components as dbc
@@ -9,10 +10,12 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from layouts.parts import attributes, button
+from pca_studio.blocks import Block
 from pca_studio.controls import Attach, Button, Choice, Control, Controls, Number, Several, Target, Text, Toggle
 from pca_studio.locale import Translator
 
 _MOST_IN_A_MENU = 200
+_MOST_SENT_WHOLE = 2000
 _MOST_TICK_BOXES = 40
 
 
@@ -26,7 +29,7 @@ def control_row(controls: Controls, t: Translator) -> Component:
 def control(item: Control, t: Translator) -> Component:
     match item:
         case Choice():
-            return _field(item, _menu(item))
+            return _field(item, _menu(item, t))
         case Several():
             return _several(item, t)
         case Number():
@@ -74,27 +77,56 @@ def _input(item: Number | Text, **properties: Any) -> Component:
     )
 
 
-def _menu(item: Choice) -> Component:
-    options: Any = [{"label": label, "value": json.dumps(value)} for value, label in item.options.items()]
-    shared: dict[str, Any] = {"id": _id(item.target, item.also), "options": options, "value": json.dumps(item.value)}
-    if len(options) > _MOST_IN_A_MENU:
-        return dcc.Dropdown(**shared, clearable=False, className="long-list")
+def options_of(item: Choice | Several, t: Translator, search: str = "") -> Any:
+    """Of a very long list, only the chosen and the first matches: the browser takes a second to index them all."""
+    chosen = [item.value] if isinstance(item, Choice) else item.value
+    words = search.casefold().split()
+    matching = [value for value, label in item.options.items() if all(word in label.casefold() for word in words)]
+    if words:
+        matching.sort(key=lambda value: len(item.options[value]))  # an exact name comes first
+    sent = matching if len(item.options) <= _MOST_SENT_WHOLE else matching[:_MOST_IN_A_MENU]
+    as_sent = json.dumps if isinstance(item, Choice) else str
+    listed = dict.fromkeys([*sent, *(value for value in chosen if value in item.options)])
+    options: Any = [{"label": item.options[value], "value": as_sent(value)} for value in listed]
+    if len(sent) < len(matching):
+        more = t("Type to find {n:,} more", n=len(matching) - len(sent))
+        options.append({"label": more, "value": "\0", "disabled": True, "search": search})
+    return options
+
+
+def searched(blocks: Sequence[Block], control_id: Mapping[str, str], value: Any) -> Choice | Several | None:
+    """The long list that has this id, holding the browser's `value`: a dropdown drops one that its options lack."""
+    items = (item for block in blocks if isinstance(block, Controls) for item in block.items)
+    lists = (item for item in items if isinstance(item, Choice | Several))
+    found = next((item for item in lists if _list_id(item) == control_id), None)
+    return found and replace(found, value=json.loads(value) if isinstance(found, Choice) else value)
+
+
+def _list_id(item: Choice | Several) -> dict[str, str]:
+    found = _id(item.target, item.also if isinstance(item, Choice) else None)
+    return found | {"list": "searched"} if len(item.options) > _MOST_SENT_WHOLE else found
+
+
+def _dropdown(t: Translator, **properties: Any) -> Component:
+    words: Any = {
+        "search": t("Search"),
+        "select_all": t("Select all"),
+        "deselect_all": t("Clear"),
+        "selected_count": t("{n} selected", n="{num_selected}"),
+        "no_options_found": t("Nothing found"),
+    }
+    return dcc.Dropdown(**properties, placeholder=t("Search"), labels=words, className="long-list")
+
+
+def _menu(item: Choice, t: Translator) -> Component:
+    shared: dict[str, Any] = {"id": _list_id(item), "options": options_of(item, t), "value": json.dumps(item.value)}
+    if len(item.options) > _MOST_IN_A_MENU:
+        return _dropdown(t, **shared, clearable=False)
     return dbc.Select(**shared, size="sm")
 
 
 def _several(item: Several, t: Translator) -> Component:
-    options: Any = [{"label": label, "value": value} for value, label in item.options.items()]
-    shared: dict[str, Any] = {"id": _id(item.target), "options": options, "value": list(item.value)}
-    field: Component
-    if len(options) > _MOST_TICK_BOXES:
-        words: Any = {
-            "search": t("Search"),
-            "select_all": t("Select all"),
-            "deselect_all": t("Clear"),
-            "selected_count": t("{n} selected", n="{num_selected}"),
-            "no_options_found": t("Nothing found"),
-        }
-        field = dcc.Dropdown(**shared, multi=True, placeholder=t("Search"), labels=words, className="long-list")
-    else:
-        field = dbc.Checklist(**shared, inline=True)
+    shared: dict[str, Any] = {"id": _list_id(item), "options": options_of(item, t), "value": list(item.value)}
+    many = len(item.options) > _MOST_TICK_BOXES
+    field = _dropdown(t, **shared, multi=True) if many else dbc.Checklist(**shared, inline=True)
     return html.Fieldset([html.Legend(item.label), field], **_marked(item, "field several"))

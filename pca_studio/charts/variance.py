@@ -12,17 +12,18 @@ from pca_studio.locale import Translator
 from pca_studio.study import Study
 
 _MOST_MARKERS = 60
+_FEWEST_IN_VIEW = 30
 
 
 def scree_plot(study: Study, t: Translator) -> Figure:
-    trace = _curve(study.model.eigenvalues, t("Eigenvalue"), ".4~g")
+    trace = _curve(study, study.model.eigenvalues, t("Eigenvalue"), ".4~g")
     layout = _layout(study, t, {"title": {"text": t("Eigenvalue")}, "rangemode": "tozero"})
     caption = t("The variance of each component. The shaded components are kept.")
     return Figure("scree", t("Scree plot"), caption, [trace], layout)
 
 
 def cumulative_plot(study: Study, t: Translator) -> Figure:
-    trace = _curve(study.model.cumulative, t("Cumulative contribution"), ".1%")
+    trace = _curve(study, study.model.cumulative, t("Cumulative contribution"), ".1%")
     axis = {"title": {"text": t("Share of variance")}, "tickformat": ".0%", "range": [0, 1.06], "dtick": 0.25}
     layout = _layout(study, t, axis)
     by_threshold = study[settings.COMPONENTS] is None
@@ -53,24 +54,31 @@ def cumulative_plot(study: Study, t: Translator) -> Figure:
     return Figure("cumulative", t("Cumulative contribution"), caption, [trace], layout)
 
 
-def _curve(values: Floats, name: str, digits: str) -> dict[str, Any]:
+def _components_in_view(study: Study) -> int:
+    """A long flat tail would squeeze the elbow out of sight."""
+    return min(study.model.rank, max(_FEWEST_IN_VIEW, 2 * study.m))
+
+
+def _curve(study: Study, values: Floats, name: str, digits: str) -> dict[str, Any]:
     return {
         "type": "scatter",
-        "mode": "lines+markers" if len(values) <= _MOST_MARKERS else "lines",
+        "mode": "lines+markers" if _components_in_view(study) <= _MOST_MARKERS else "lines",
         "name": name,
         "x": np.arange(1, len(values) + 1),
         "y": values,
         "line": {"color": PRIMARY, "width": 2},
         "marker": {"size": 7 if len(values) <= 20 else 4},
-        "cliponaxis": False,
+        "cliponaxis": len(values) > _components_in_view(study),
         "hovertemplate": f"PC%{{x}}: %{{y:{digits}}}<extra></extra>",
     }
 
 
 def _layout(study: Study, t: Translator, y_axis: dict[str, Any]) -> dict[str, Any]:
-    rank, m = study.model.rank, study.m
-    ticks = {"dtick": 1} if rank <= 12 else {}
-    x_axis = {"title": {"text": t("Component")}, "range": [0.5, rank + 0.5], "showgrid": False, **ticks}
+    shown, m = _components_in_view(study), study.m
+    ticks = {"dtick": 1} if shown <= 12 else {}
+    rank = study.model.rank
+    title = t("Component") if shown == rank else t("Component (of {rank:,})", rank=rank)
+    x_axis = {"title": {"text": title}, "range": [0.5, shown + 0.5], "showgrid": False, **ticks}
     full_height = {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     kept = {
         "name": "kept",

@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -145,3 +146,21 @@ def test_a_phone_needs_no_sideways_scrolling(visit):
     dashboard = visit(width=390, height=800).example("usarrests")
     assert dashboard.page.evaluate("document.documentElement.scrollWidth") <= 390
     assert dashboard.page.locator("[data-figure=biplot]").bounding_box()["width"] > 320
+
+
+def test_any_of_thousands_of_columns_can_be_found(dashboard, tmp_path):
+    values = np.random.default_rng(0).normal(size=(8, 3000))
+    pd.DataFrame(values).add_prefix("peak").to_csv(tmp_path / "wide.csv", index=False)
+    page = dashboard.upload(tmp_path / "wide.csv").page
+    page.click("[data-setting=colour] button")
+    page.get_by_placeholder("Search").fill("peak2987")
+    page.get_by_role("option", name="peak2987").click()
+    assert dashboard.settle().plot("scores", "plot._fullData[0].marker.color[0]") == pytest.approx(values[0, 2987])
+    assert dashboard.text("[data-setting=colour] button") == "peak2987"
+
+    dashboard.go("ranking").page.click("[data-setting=lower_is_better] button")
+    for name in ("peak2500", "peak7"):
+        page.get_by_placeholder("Search").fill(name)
+        page.get_by_role("option", name=name, exact=True).click()
+        dashboard.settle()
+    assert dashboard.recipe()["lower_is_better"] == ["peak2500", "peak7"]
