@@ -96,6 +96,23 @@ def blank_columns(grid: Grid, names: list[str]) -> Mask:
     return blank
 
 
+def second_table_column(grid: Grid, names: list[str], blank: Mask) -> int | None:
+    """Where row names begin again, after a blank column or under the same heading. Blank columns are not counted."""
+    first, *others = sorted(grid.texts) or [0]
+    for column in others:
+        starts = blank[column - 1] or names[column] == names[first] != ""
+        if not starts or sum(not blank[j] and j not in grid.texts for j in range(first, column)) < 2:
+            continue
+        left, right = grid.texts[first][:1000], grid.texts[column][:1000]
+        given = right != ""
+        if len(set(right[given])) <= max(2, 0.8 * given.sum()):
+            continue
+        copied = not (set(names[column + 1 :]) - {""}).isdisjoint(names[first + 1 : column])
+        if copied or (left[given] != right[given]).mean() > 0.5:
+            return int(np.count_nonzero(~blank[:column]))
+    return None
+
+
 def _settle_percent_scale(grid: Grid, names: list[str], keep_fractions: bool) -> list[Notice]:
     """A workbook stores a cell shown as 12.5% as 0.125, but keeps the text "12.5%" as typed."""
     if not grid.percents:

@@ -1,5 +1,6 @@
 """Sources whose columns are already named and typed: DataFrames, and SPSS and Stata files."""
 
+import sys
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -76,11 +77,14 @@ def _from_frame(
     check_shape(*frame.shape)
     given = [" ".join(map(as_text, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns]
     names, notices = unique_names(given)
-    typed = np.array([dtype.kind in "fiu" for dtype in frame.dtypes], dtype=bool)
+    dtypes = frame.dtypes.tolist()
+    typed = np.array([dtype.kind in "fiu" for dtype in dtypes], dtype=bool)
     cells = {j: _cells(frame.iloc[:, j]) for j in np.flatnonzero(~typed).tolist()}
-    spelled = [
-        j for j in cells if not isinstance(frame.dtypes.iloc[j], pd.CategoricalDtype) and _holds_numbers(cells[j])
-    ]
+    spelled = [j for j in cells if not isinstance(dtypes[j], pd.CategoricalDtype) and _holds_numbers(cells[j])]
+    # Flags and numbered categories are groups, but may be chosen as variables.
+    coded = [j for j in cells if _is_coded(dtypes[j])]
+    typed[coded] = True
+    declared = {**declared, **dict.fromkeys((names[j] for j in coded), "code")}
     numeric = sorted([*np.flatnonzero(typed).tolist(), *spelled])
     numeric_names = [names[j] for j in numeric]
     source = frame if typed.all() else frame.iloc[:, np.flatnonzero(typed)]
@@ -116,8 +120,15 @@ def _from_frame(
     return table
 
 
+def _is_coded(dtype: Any) -> bool:
+    return bool(dtype.categories.dtype.kind in "fiub" if isinstance(dtype, pd.CategoricalDtype) else dtype.kind == "b")
+
+
 def _cells(column: "pd.Series[Any]") -> Cells:
-    return np.where(column.isna().to_numpy(), "", column.to_numpy(dtype=object))
+    cells = np.where(column.isna().to_numpy(), "", column.to_numpy(dtype=object))
+    if column.dtype == object:  # Python's integers may be too large for any float
+        cells[[isinstance(cell, int) and abs(cell) > sys.float_info.max for cell in cells]] = "inf"
+    return cells
 
 
 def _holds_numbers(cells: Cells) -> bool:

@@ -19,6 +19,7 @@ HEAD_ROWS = 100
 _LEFT, _RIGHT = 60, 20  # of a wide table, only this many columns at each end are examined
 _VOTERS = 300
 _CODE = re.compile(r"0\d+|\d{16,}")
+_WELL = re.compile(r"\d\d?E\d\d?")
 
 Merge = tuple[tuple[int, int], tuple[int, int]]
 
@@ -215,7 +216,8 @@ def find_layout(rows: list[list[str]], header_row: int | None, merges: Sequence[
     numbers, words = (styles <= Style.OTHER_MARK).sum(axis=0), (styles == Style.WORD).sum(axis=0)
     textual = (words > numbers) & (head.columns < width)
     numeric = np.flatnonzero(~textual & (head.columns < width)).tolist()
-    codes = [int(head.columns[j]) for j in numeric if _holds_codes([head.cells[i][j] for i in body])]
+    naming = [j for j in (0, 1) if header and j < width and (not j or header[-1][j] in vocabulary.COUNTER)]
+    codes = [int(head.columns[j]) for j in numeric if _holds_codes([head.cells[i][j] for i in body], j in naming)]
     cells = [head.cells[i][j] for i in body for j in numeric]
     marked = [cell for cell in cells if "," in cell or "." in cell]
     votes = Counter(map(mark_shown, marked[:_VOTERS]))
@@ -247,9 +249,11 @@ def _lacks_corner(names: list[str], body: list[list[str]], length: int) -> bool:
     return reaching > len(body) / 2 and len({row[0] for row in body if row}) > len(body) / 2
 
 
-def _holds_codes(cells: list[str]) -> bool:
-    """Digits of one length that a number would not give back: 007, or an 18-digit id."""
+def _holds_codes(cells: list[str], may_name_rows: bool) -> bool:
+    """What a number would not give back: digits of one length such as 007 or an 18-digit id, or the well 1E2."""
     filled = [cell.strip() for cell in cells if cell]
+    if may_name_rows and filled and all(map(_WELL.fullmatch, filled)):
+        return True
     return len(set(map(len, filled))) == 1 and all(map(str.isdigit, filled)) and any(map(_CODE.fullmatch, filled))
 
 

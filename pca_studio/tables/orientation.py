@@ -41,6 +41,8 @@ class Sideways:
         levels = [as_cells(row)[self.samples].tolist() for row in header]
         naming_row = next((i for i, row in enumerate(levels) if all(row) and len(set(row)) == len(row)), None)
         self.named_by_one_row = naming_row is not None
+        # Beside a merged header, the one word over the row names heads that column and names no row of groups.
+        self.merged = bool(naming_row) and len(set(self.corners) - {""}) < 2 and any(self.corners[:naming_row])
         self.sample_names = as_cells(names)[self.samples].tolist() if naming_row is None else levels[naming_row]
         self.annotations = [
             (self.corners[i] if self.corners else "", row)
@@ -77,7 +79,8 @@ class Sideways:
         possible = self._corner_in(vocabulary.POSSIBLE_FEATURE) or self.lists_masses
         numbered = sum(any(map(str.isdigit, head)) for head in heads) > 0.7 * len(heads)
         features = self._corner_in(vocabulary.FEATURE) or vocabulary.FEATURE_ID.fits_most(labels)
-        features |= possible and (numbered or row_spread > 1 + 2 * column_spread)
+        possible &= not vocabulary.VARIABLE_ID.fits_most(heads)
+        features |= possible and (_like_samples(heads) or row_spread > 1 + 2 * column_spread)
         symbols = numbered and _are_gene_symbols(labels) and _columns_agree(sizes)
         features |= symbols and _are_replicates(heads)
         if features and alike and len(grid.values) >= len(self.samples) / (4 if numbered else 2):
@@ -85,9 +88,8 @@ class Sideways:
         # Genes by the thousand, saved from R or Python with no word above them.
         long = len(grid.values) >= 500 and not any(self.corners) and len(heads) < len(grid.values) / 5
         uneven = row_spread > 2 and column_spread < 0.7 and (not periods or self._corner_in(vocabulary.YEAR))
-        return (
-            "some" if features or samples or groups or uneven or (alike and (possible or symbols or long)) else "none"
-        )
+        hinted = features or samples or uneven or (groups and not self.merged)
+        return "some" if hinted or (alike and (possible or symbols or long)) else "none"
 
     def _evidence_of_numbers(self, labels: Floats, alike: bool) -> Literal["clear", "some", "none"]:
         """Numbers name the variables if they are wavelengths, or ids of genes or peaks."""
@@ -106,11 +108,19 @@ class Sideways:
     def _corner_in(self, words: Words) -> bool:
         return any(corner in words for corner in self.corners)
 
+    def _groups_samples(self, name: str) -> bool:
+        """A row of words may as well sort variables, by their scale or their method."""
+        heads = self.sample_names[:_SAMPLE]
+        group = name in vocabulary.GROUP and name not in vocabulary.OBSERVATION
+        if self.merged or not name:
+            return group and _like_samples(heads)
+        return name in vocabulary.GROUP or _like_samples(heads) or not self._corner_in(vocabulary.OBSERVATION)
+
     def _group_rows(self, alike: bool) -> list[bool]:
         """For each row that sorts the columns into groups, whether it says by what."""
         grid = self.grid
         groups = [
-            bool(name or _key(row))
+            bool(_key(row)) or self._groups_samples(name)
             for name, row in self.annotations
             if alike
             and self.named_by_one_row
@@ -137,6 +147,14 @@ class Sideways:
             for row in ends
             if vocabulary.UNASSIGNED_READS.fullmatch(labels[row]) or (genes and labels[row] in vocabulary.TOTAL)
         ]
+
+    def sample_traits(self) -> list[str]:
+        """Rows of a gene table, such as Age, that describe the samples."""
+        labels = list(self.grid.texts.get(-1 if self.label is None else self.label, ())[:_SAMPLE])
+        traits = [label for label in labels[:10] if label in vocabulary.SAMPLE_TRAIT]
+        others = [label for label in labels if label not in traits]
+        genes = self._corner_in(vocabulary.FEATURE) or vocabulary.FEATURE_ID.fits_most(others)
+        return traits if (genes or _are_gene_symbols(others)) and len(others) > 5 * len(traits) else []
 
     def transposed(self) -> tuple[Grid, list[str], list[Notice]]:
         grid = self.grid
@@ -180,6 +198,13 @@ def _label_column(grid: Grid, header: list[list[str]]) -> int | None:
             return 0
     texts = sorted(grid.texts)[:4]
     return next((j for j in texts if _mostly_distinct(grid.texts[j])), texts[0] if texts else None)
+
+
+def _like_samples(names: list[str]) -> bool:
+    """S1, S2, QC1 are numbered from a few stems. SiO2, Al2O3, NO3 are not, and X1 or 2020 is seldom a sample."""
+    stems = {re.sub(r"\d.*", "", name) for name in names}
+    numbered = sum(any(map(str.isdigit, name)) for name in names) > 0.7 * len(names) and len(stems) <= len(names) / 2
+    return numbered and not any(words.fits_most(names) for words in (vocabulary.VARIABLE_ID, vocabulary.TIME_POINT))
 
 
 def _mostly_distinct(cells: Cells) -> bool:

@@ -19,7 +19,7 @@ from pca_studio.tables.headers import header_names, unique_names
 from pca_studio.tables.long_form import widened
 from pca_studio.tables.matrix import restore_diagonal
 from pca_studio.tables.missing_codes import blank_missing_codes
-from pca_studio.tables.roles import Columns
+from pca_studio.tables.roles import Columns, Kind
 from pca_studio.tables.table import ReadOptions, Table
 from pca_studio.tables.text_file import TextFile
 from pca_studio.tables.totals import drop_summary_rows, drop_totals
@@ -85,6 +85,7 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
     notices += cleaning.strip_units(grid, shown, mark)
 
     used = ~cleaning.blank_columns(grid, names)
+    beside = cleaning.second_table_column(grid, names, ~used)
     header = layout.header
     if not used.all():
         grid.keep_columns(used)
@@ -107,6 +108,7 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
             notices.append(Notice("maybe_transposed", message, (orientation.SWAP,)))
     has_numbers = len(grid.texts) < len(names)
     notices += rows.drop_rows_without_data(grid, side or not has_numbers, bool(transpose))
+    traits = sideways.sample_traits() if transpose else []
     if transpose:
         if not options.keep_totals:
             notices += drop_summary_rows(grid, sideways.unassigned_reads(), {})
@@ -121,6 +123,10 @@ def _read_cells(source: TextFile | Workbook, side: bool) -> Table:
     cleaning.settle_text_columns(grid, names)
     short_rows = grid.short_rows
     columns, name_notices = _columns(grid, names)
+    aside: dict[str, Kind] = {name: "trait" for name in traits if name in columns.numeric}
+    if beside and not transpose and not set(columns.names[beside:]).isdisjoint(columns.numeric):
+        aside = dict.fromkeys(columns.names[beside:], "beside")
+    columns.declared = aside
     if not options.keep_codes:
         notices += blank_missing_codes(columns.values, columns.numeric)
     used_options = replace(options, header_row=layout.header_row, decimal=mark, transpose=bool(transpose))

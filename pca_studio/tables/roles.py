@@ -15,11 +15,12 @@ from pca_studio.tables import vocabulary
 from pca_studio.tables.grid import Cells
 from pca_studio.tables.table import Role
 
-Kind = Literal["id", "year", "date", "code", "constant", "empty", "text", "counting"]
+Kind = Literal["id", "year", "date", "code", "constant", "empty", "text", "counting", "rank", "trait", "beside"]
 
 _ENDS = 15  # in a wide table, ids and codes are looked for in this many columns at each end
 _MOST_CODES = 30
 _MOST_LEVELS = 5000
+_NEVER_GROUPS = ("constant", "empty", "rank", "trait", "beside")
 _TELLING_NAMES = (
     vocabulary.IDENTIFIER,
     vocabulary.COUNTER,
@@ -70,7 +71,7 @@ def guess_roles(columns: Columns, labelled: bool, side: bool) -> Guess:
     cells_of = {
         name: columns.texts[name] if name in columns.texts else columns.values[:, position[name]]
         for name in columns.names
-        if kinds.get(name, "constant") not in ("constant", "empty")
+        if kinds.get(name, "constant") not in _NEVER_GROUPS
     }
     levels = {name: _count_levels(cells) for name, cells in cells_of.items()}
     label, period = (None, None) if labelled else _choose_label(cells_of, kinds, levels, n)
@@ -88,7 +89,7 @@ def guess_roles(columns: Columns, labelled: bool, side: bool) -> Guess:
         label,
         period,
         label is not None and levels[label] == n,
-        _notices(kinds, roles, set(columns.numeric), counting),
+        _notices(kinds, roles, set(columns.numeric), counting) + _possible_codes(columns, roles),
     )
 
 
@@ -110,10 +111,19 @@ def _numeric_kinds(columns: Columns, side: bool) -> dict[str, Kind]:
             kind = _whole_number_kind(columns, j, calendar)
             if kind:
                 kinds[name] = kind
+    ranks = [names[j] for j in np.flatnonzero(whole) if names[j] in vocabulary.RANK and _are_ranks(values[:, j])]
+    if len(ranks) <= len(names) / 2:  # or else ranks are what was measured
+        kinds |= dict.fromkeys(ranks, "rank")
     for j, name in enumerate(names[:2]):
         if not whole[j] and name not in kinds and (kind := _fraction_kind(name, values[:, j])):
             kinds[name] = kind
-    return {name: kind for name, kind in columns.declared.items() if kind} | kinds
+    declared: dict[str, Kind] = {name: kind for name, kind in columns.declared.items() if kind}
+    return declared | {name: kind for name, kind in kinds.items() if declared.get(name) != "beside"}
+
+
+def _are_ranks(values: Floats) -> bool:
+    ranks = np.sort(values[~np.isnan(values)])
+    return len(ranks) > 3 and bool(np.mean(np.abs(ranks - np.arange(1, len(ranks) + 1)) <= 1) > 0.8)
 
 
 def _fraction_kind(name: str, values: Floats) -> Kind | None:
@@ -156,7 +166,7 @@ def _whole_number_kind(columns: Columns, j: int, calendar: bool) -> Kind | None:
         from_r = first and name == "X"  # read.csv calls the row numbers so
         nameless = unnamed and (first or len(columns.unnamed) == 1)
         return "id" if nameless or (first and (from_r or not measured) and n >= 8) else "counting"
-    if counts_up and first and n >= 8 and not measured and not unnamed:
+    if first and n >= 8 and (steps > 0).all() and np.mean(steps == 1) >= 0.5 and not measured and not unnamed:
         return "id"
     if (not j or last) and not measured and _are_sorted_codes(values, balanced=not unnamed):
         return "code"
@@ -200,6 +210,28 @@ def _are_sorted_codes(values: Floats, balanced: bool) -> bool:
         return False
     sizes = np.diff([0, *starts, len(values)])
     return bool(sizes.min() >= 4 and (not balanced or sizes.min() == sizes.max()))
+
+
+def _possible_codes(columns: Columns, roles: Mapping[str, Role]) -> list[Notice]:
+    """1, 2, 3 at either end of finer measurements may be groups, or a count. Only the user can tell."""
+    variables = [j for j, name in enumerate(columns.numeric[:200]) if roles[name] == "variable"]
+    top = columns.values[:1000]
+    coarse = {j: levels for j in variables if len(levels := np.unique(top[~np.isnan(top[:, j]), j])) <= 6}
+    names = [
+        columns.numeric[j]
+        for j, levels in coarse.items()
+        if j in (variables[0], variables[-1])
+        and len(coarse) <= len(variables) / 3
+        and 0 < 3 * len(levels) <= len(top)
+        and levels[0] in (0, 1)
+        and (np.diff(levels) == 1).all()
+        and (columns.numeric[j] not in vocabulary.MEASUREMENT or columns.numeric[j] in columns.unnamed)
+    ]
+    if not names:
+        return []
+    message = Message("Kept as variables, though they may be codes for groups: {names}.", names=names)
+    fix = Fix(Message("Use as categories"), {"roles": dict.fromkeys(names, "category")})
+    return [Notice("possible_codes", message, (fix,))]
 
 
 def _text_kind(cells: Cells) -> Kind:
@@ -271,6 +303,17 @@ def _notices(
             codes := named("code"),
             Message("Taken as codes for groups, not measurements: {names}.", names=codes),
         ),
+        ("rank_columns", ranks := named("rank"), Message("Taken as ranks, not measurements: {names}.", names=ranks)),
+        (
+            "sample_traits",
+            traits := named("trait"),
+            Message("These seem to describe the samples, and were left out: {names}.", names=traits),
+        ),
+        (
+            "table_beside",
+            beside := named("beside"),
+            Message("A second table seems to stand beside the first, and was left out: {names}.", names=beside),
+        ),
     ):
         if names:
             notices.append(Notice(code, message, switch(names, "variable", Message("Use as variables"))))
@@ -279,7 +322,8 @@ def _notices(
         notices.append(Notice("constant_columns", message))
     if names := [name for name, kind in kinds.items() if kind == "empty"]:
         notices.append(Notice("empty_columns", Message("Left out, as they have no values: {names}.", names=names)))
-    if names := [name for name in kinds if roles[name] == "ignored" and name not in numeric and kinds[name] != "empty"]:
+    texts = [name for name, kind in kinds.items() if name not in numeric and kind not in _NEVER_GROUPS]
+    if names := [name for name in texts if roles[name] == "ignored"]:
         message = Message("Text that neither names nor groups the rows was left out: {names}.", names=names)
         notices.append(Notice("text_columns", message, switch(names, "category", Message("Use as categories"))))
     if counting:

@@ -31,7 +31,10 @@ _MARKER = re.compile(
     r"n[./]? ?a\.?|<na>|[-+]?nan|null|none|nil|missing|unknown|not available|k\.a\.|x|[-.…_*?/\\]+|\\n|:( ?[a-z]{1,3})?"
     r"|#(n/a|div/0!|value!|ref!|name\?|num!|null!|#+)|无|缺|缺失|缺测|空|暂无|无数据|不详"
 )
-_LIMIT = re.compile(r"[<>≤≥]=? ?([-+]?[\d.,]+(e[-+]?\d+)?%?|lo[dq]|m?dl)|n\.?d\.?|bdl|b?lo[dq]|trace|未检出")
+_LIMIT = re.compile(
+    r"[<>≤≥]=? ?([-+]?[\d.,]+(e[-+]?\d+)?%?|[dlmoqr.]{2,6})|n[./]?d\.?|bdl|b\.d\.(l\.?)?|b?lo[dq]|trace"
+    r"|未检出|(<|低于)检[出测]限"
+)
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)")
 _TO_ASCII = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}

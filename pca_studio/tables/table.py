@@ -48,7 +48,7 @@ class Table:
     def values(self) -> pd.DataFrame:
         """The default variables."""
         names = [name for name, role in self.roles.items() if role == "variable"]
-        return self.numbers if len(names) == self.numbers.shape[1] else self.numbers[names]
+        return self.numbers.copy(deep=False) if len(names) == self.numbers.shape[1] else self.numbers[names]
 
     @property
     def categories(self) -> pd.DataFrame:

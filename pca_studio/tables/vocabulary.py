@@ -28,29 +28,37 @@ _THINGS = (
 
 # Columns
 IDENTIFIER = Words(
-    rf"(.* )?(id|identifier|uid|uuid|code|zip|zipcode|postcode|fips|phone)|id .*|.* code \(.*\)|iso ?(n3|num)"
+    rf"(.* )?(id|identifier|uid|uuid|code|zip|zipcode|postcode|fips|geoid)|phone|id( .*|#|no|num)"
+    r"|.* code \(.*\)|iso ?(n3|num)"
     rf"|({_THINGS}|gene|geo)(id| ?(no|nr|num|number))"
     r"|stkcd|seqn|adcode|[fpo]id|unnamed 0"
     r"|.*(序号|编号|代码|编码|学号|工号|证号|样本号|样品号|站号|邮编|区划码|[^a-z]id)"
 )
 SAMPLE_NUMBER = Words(rf"({_THINGS}) ?(id|no|code)|.*(编号|样本号|样品号)")
-COUNTER = Words(rf"{_THINGS}|(.* )?(no|nr|num|number|index|idx|#)|n°|№|s/n|sn|seq|order|name|样本|样品|样点|样地|号")
+COUNTER = Words(
+    rf"{_THINGS}|(.* )?(no|nr|num|number|index|idx|#)|n[°º]|№|s/n|sn|seq|order|name|subj|nummer|n[uú]m[eé]ro"
+    r"|样本|样品|样点|样地|号|序"
+)
+RANK = Words(r"((.* )?(rank|ranking|rang)|.*(排名|名次|位次|排序))( \(\d+\))?")
 YEAR = Words(
     r"((fiscal|calendar|survey|data|census) ?)?(year|yr)|fy|jahr|jaar|år|rok|год|ann[ée]e|a[ñn]o|anno|年"
     r"|.{0,2}(年份|年度)( ?[(（/](年|year)[)）]?)?"
 )
-PERIOD = Words(r"time|period|time period|date|t|wave|时间|时期")
+PERIOD = Words(r"time|p[eé]riod[eo]?|time period|date|t|wave|\S+ year|year (of \S+|\(.*\))|vintage|时间|时期")
 SEASON = Words(r"month|mon|quarter|weekday|月|月份|季度")
 DAY = Words(r"day|日")
 DATE = Words(r"(.* )?(date|datetime|timestamp|datum|fecha)|date .*|.*(日期|年月|年月日)")
 ANSWERING_TIME = Words(r"duration \(in seconds\)|所用时间|答题时长")  # added by survey sites
 GROUP = Words(
-    r"(\S+ ){0,2}(group|grp|class|category|type|cluster|batch|block|treatment|condition|sex|gender|species"
+    r"((\S+ ){0,2}(group|grp|class|category|type|cluster|batch|block|treatment|condition|sex|gender|species"
     r"|variety|cultivar|genotype|strain|tissue|label|diagnosis|cohort|replicate|rep|region|zone|habitat|status"
-    r"|phenotype|gruppe|groupe|grupo|classe)|site|visit|session|plate|season|diet|origin|race|ethnicity|target|outcome"
+    r"|phenotype|subtype|ecotype|breed)|trt|arm|lot|operator|department|land ?use"
+    r"|gruppe|groupe|grupo|gruppo|[ck]lasse|clase|typ|tipo|[ck]at[eé]gor[ií][ae]|geschlecht|sex[eo]|sorte|esp[eè]ce|especie"
+    r"|behandlung|traitement|tratami?ento|site|visit|session|plate|season|diet|origin|race|ethnicity|target|outcome"
     r"|country|province|state|district|sector|industry|wave|location|subject|patient"
-    r"|.{0,6}(组别|分组|类别|类型|分类|性别|批次|品种|处理|区组|年级)"
-    r"|组|地区|区域|省份|行业|产地|班级|民族"
+    r"|.{0,6}(组别|分组|类别|类型|分类|性别|批次|品种|处理|组|年级|标签)"
+    r"|类|种类|物种|季节|地区|区域|省份|行业|产地|班级|民族)"
+    r"( ?[(（](.*[=＝].*|\d[\u4e00-\u9fff]+\W*\d.*)[)）])?"  # a key to the codes, as in "Sex (1 = male)"
 )
 MEASUREMENT = Words(
     r".*[(（\[/%].*|[a-z] ?\d*|(var|col|feature|item) ?\d+|(.* )?(dose|dosage|time|days?|hours?|weeks?|months|years|age"
@@ -74,8 +82,10 @@ INDICATOR = Words(r"(variable|indicator|parameter|analyte)s?( name)?|series name
 ITEM = Words(r"item|series|项目")
 OBSERVATION = Words(
     r"subject|patient|participant|respondent|student|plot|site|station|firm|company|variety|cultivar|genotype|country"
-    r"|city|品种|学生|企业|站点"
+    r"|city|region|province|品种|学生|企业|站点|地区|省份|城市"
 )
+VARIABLE_ID = Words(r"([xvqf]|var|variable|item|feature|factor|pc|dim|题|指标|变量) ?\d+")
+SAMPLE_TRAIT = Words(r"(age|bmi|weight|height|dose|time|time ?point|days?|rin|年龄|体重|剂量|时间)( ?[(（].*[)）])?")
 SPECTRAL_AXIS = Words(
     r"(wave ?(length|number)s?|raman shift|chemical shift|2 ?(theta|θ)|波长|波数|拉曼位移).*|nm|1/cm|cm 1|ppm|m/z"
 )
@@ -137,7 +147,9 @@ COMMENT = re.compile(r'\s*"?(#(?!N/A|[A-Z/0]+[!?])|!|//)')  # but #N/A and #DIV/
 # Under the header
 UNIT_NOTE = re.compile(r"[(（]?(单位|units?) ?[:：]", re.I)
 UNIT_HEADING = Words(r"[(（]?(units?|单位|计量单位|甲|栏次|einheit|unité)[)）]?")
-COLUMN_DETAIL = Words(r"direction|polarity|sign|scale|measure|role|(data|variable) type|.*(方向|属性|性质)|指标.*")
+COLUMN_DETAIL = Words(
+    r"direction|polarity|sign|dimension|construct|subscale|维度|scale|measure|role|(data|variable) type|.*(方向|属性|性质)|指标.*"
+)
 COLUMN_KIND = Words(r"int(eger)?|float|double|num(eric)?|continuous|discrete|ordinal|[正负逆]向?(指标)?|(效益|成本)型")
 UNIT = re.compile(
     r"[(（\[].*[)）\]]|.*[/%‰°℃²³$€£¥].*|[kcmµμnd]?[gmlsLWJV][23]?|ha|t|h|d|min|[kMh]?Pa|pp[mb]|years?|days?|USD|EUR|K|-"

@@ -230,3 +230,86 @@ def test_a_frame_of_mixed_types_is_read_and_left_unchanged():
     assert table.bad_cells == {(2, "spelled"): "oops", (1, "endless"): "inf"}
     assert table.roles["group"] == "category"
     assert table.row_names[0] == "x 2019" and table.numbers.index.equals(frame.index)
+
+
+@pytest.mark.parametrize("name", ["Rank", "综合排名"])
+def test_a_ranking_is_set_aside_unless_ranks_are_the_data(read, name):
+    ranks = invented().argsort(axis=0) + 1
+    table = read(f"name,a,b,c,{name}\n" + lines(np.c_[invented(), ranks[:, 0]]))
+    assert list(table.values) == ["a", "b", "c"]
+    assert notice(table, "rank_columns").fixes[0].patch == {"roles": {name: "variable"}}
+    assert read(f"name,a {name},b {name},c {name}\n" + lines(ranks)).values.shape == (12, 3)
+    assert name in read(f"name,a,b,c,{name}\n" + lines(np.c_[invented(), ranks[:, 0] % 3])).values
+
+
+@pytest.mark.parametrize("name", ["Sex (1=M 2=F)", "性别(1男2女)", "实验组", "Behandlung"])
+def test_groups_are_known_with_their_key_and_in_other_languages(read, name):
+    table = read(f"name,a,b,c,{name}\n" + lines(np.c_[invented(), [1, 2] * 6]))
+    assert list(table.categories) == [name]
+
+
+def test_row_numbers_may_have_gaps(read):
+    table = read("Fish,a,b,c\n" + lines(invented(), [101, 102, 103, 105, 106, 107, 110, 111, 112, 113, 115, 116]))
+    assert table.label == "Fish"
+
+
+def test_wells_are_not_powers_of_ten(read):
+    wells = [f"1E{i}" for i in range(1, 13)]
+    assert list(read("Clone,a,b,c\n" + lines(invented(), wells)).values.index) == wells
+
+
+def test_age_is_no_gene(read):
+    table = read("Gene,s1,s2,s3\nAge,31,45,52\n" + lines(invented()))
+    assert table.values.shape == (3, 12)
+    assert notice(table, "sample_traits").fixes[0].patch == {"roles": {"Age": "variable"}}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Respondent,Anxiety,,,Mood,,\n,Q1,Q2,Q3,Q4,Q5,Q6",
+        "地区,人口,,,户数,,\n,合计,男,女,家庭户,集体户,其他",
+        "Site,Cd,Pb,Zn,Fe,Al,Si\nMethod,ICP,ICP,ICP,XRF,XRF,XRF",
+        "Probe,SiO2,TiO2,Al2O3,Fe2O3,K2O,P2O5",
+        "Compound,V1,V2,V3,V4,V5,V6",
+    ],
+)
+def test_grouped_or_numbered_variables_are_not_taken_for_samples(read, header):
+    assert read(header + "\n" + lines(invented(columns=6))).values.shape == (12, 6)
+
+
+def test_a_table_beside_the_first_is_set_aside_unless_it_continues_the_rows(read):
+    def side_by_side(labels):
+        pairs = zip(lines(invented()).split(), lines(invented(seed=1), labels).split(), strict=True)
+        return read("name,a,b,c,,name,d,e,f\n" + "".join(f"{left},,{right}\n" for left, right in pairs))
+
+    table = side_by_side([f"r{11 - i}" for i in range(12)])
+    assert list(table.values) == ["a", "b", "c"]
+    assert notice(table, "table_beside").fixes[0].patch == {"roles": dict.fromkeys("def", "variable")}
+    assert side_by_side(None).values.shape == (12, 6)
+
+
+def test_an_integer_too_large_for_a_float_is_a_bad_cell():
+    frame = pd.DataFrame({"a": pd.Series([10**400, 5, 2, 9], dtype=object), "b": [1.5, 2, 7, 3]})
+    assert list(table_from_frame(frame).bad_cells) == [(0, "a")]
+
+
+def test_flags_and_numbered_categories_are_groups_that_can_be_variables():
+    frame = pd.DataFrame(X).assign(flag=[True, False] * 6, dose=pd.Categorical([5, 10, None] * 4))
+    table = table_from_frame(frame)
+    assert list(table.categories) == ["flag", "dose"]
+    np.testing.assert_array_equal(table.numbers[["flag", "dose"]][:3], [[1, 5], [0, 10], [1, np.nan]])
+
+
+def test_editing_the_values_leaves_the_table_alone(read):
+    table = read("name,a,b,c\n" + lines(X))
+    values = table.values
+    values.iloc[0, 0] = -1
+    assert table.values.iloc[0, 0] == X[0, 0]
+
+
+def test_codes_with_an_unknown_name_stay_with_a_hint(read):
+    table = read("name,Farm,a,b,c\n" + lines(np.c_[THIRDS, X]))
+    assert "Farm" in table.values
+    assert notice(table, "possible_codes").fixes[0].patch == {"roles": {"Farm": "category"}}
+    assert not read("name,joy,fear,anger\n" + lines(X // 34 + 1)).notices
