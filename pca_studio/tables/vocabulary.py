@@ -148,7 +148,8 @@ COMMENT = re.compile(r'\s*"?(#(?!N/A|[A-Z/0]+[!?])|!|//)')  # but #N/A and #DIV/
 UNIT_NOTE = re.compile(r"[(（]?(单位|units?) ?[:：]", re.I)
 UNIT_HEADING = Words(r"[(（]?(units?|单位|计量单位|甲|栏次|einheit|unité)[)）]?")
 COLUMN_DETAIL = Words(
-    r"direction|polarity|sign|dimension|construct|subscale|维度|scale|measure|role|(data|variable) type|.*(方向|属性|性质)|指标.*"
+    r"direction|polarity|sign|dimension|construct|subscale|维度"
+    r"|scale|measure|role|(data|variable) type|.*(方向|属性|性质)|指标.*"
 )
 COLUMN_KIND = Words(r"int(eger)?|float|double|num(eric)?|continuous|discrete|ordinal|[正负逆]向?(指标)?|(效益|成本)型")
 UNIT = re.compile(
