@@ -94,7 +94,7 @@ def loading_table(study: Study, t: Translator) -> Tabular:
 
 
 def score_table(study: Study, t: Translator) -> Tabular:
-    frame = study.scores.rename_axis(study.table.label or t("Row"))
+    frame = study.scores.set_axis(study.fit.rows.names).rename_axis(study.table.label or t("Row"))
     notes = {
         "r": t("Each component’s scores have its eigenvalue as their variance."),
         "spss": t("Scores have variance 1, as in SPSS."),

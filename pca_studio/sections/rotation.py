@@ -96,7 +96,6 @@ def _loading_map(study: Study, t: Translator, rotated: Rotated) -> Figure:
         "xgap": 2,
         "ygap": 2,
         "texttemplate": ("%{z:.2f}" if 0.1 < reach < 100 else "%{z:.2~g}") if study.m <= _MOST_WITH_NUMBERS else "",
-        "textfont": {"size": 11},
         "hovertext": [[f"<b>{plain(row)}</b><br>{plain(column)}" for column in drawn.columns] for row in drawn.index],
         "hovertemplate": "%{hovertext}: %{z:.3~g}<extra></extra>",
     }
@@ -195,7 +194,7 @@ def _score_tables(study: Study, t: Translator, rotated: Rotated) -> Iterator[Tab
     coefficients = rotated.coefficients.rename_axis(t("Variable"))
     yield Tabular("rotated_coefficients", t("Rotated score coefficients"), coefficients, note=note, size=size)
     if study.fit.observed:
-        scores = rotated.scores.rename_axis(study.table.label or t("Row"))
+        scores = rotated.scores.set_axis(study.fit.rows.names).rename_axis(study.table.label or t("Row"))
         yield Tabular("rotated_scores", t("Rotated scores"), scores, size=size, of_rows=True)
 
 
