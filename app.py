@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import mimetypes
 import socket
 import sys
 import threading
@@ -38,6 +39,9 @@ def default_folder() -> Path:
 
 def create_app(workspace: Workspace | None = None, token: str | None = None, given: Path | None = None) -> Dash:
     """With a `token`, only links that carry it get in. New tabs open the file `given`."""
+    # Windows' registry often calls these text/plain, which browsers then refuse to run or apply.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     installed = Path(pca_studio.__file__).parent / "assets"
     app = Dash(
         __name__,

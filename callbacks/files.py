@@ -9,7 +9,7 @@ from pca_studio import project
 from pca_studio.examples import EXAMPLES, example_path
 from pca_studio.exports.markup import notice_html
 from pca_studio.jobs import Jobs
-from pca_studio.locale import Translator
+from pca_studio.locale import Message, Translator
 from pca_studio.notices import Cancelled, InputError
 from pca_studio.workspace import Workspace
 
@@ -36,12 +36,13 @@ def register(server: Flask, workspace: Workspace, jobs: Jobs, given: Path | None
     def example(key: str) -> Reply:
         """Each browser gets a copy of its own, also of the file given on the command line."""
         path = example_path(key) if key in EXAMPLES else given or abort(404)
-        with path.open("rb") as file:
-            return {
-                "file": workspace.add(file),
-                "name": path.name,
-                "recipe": EXAMPLES[key].recipe if key in EXAMPLES else {},
-            }
+        try:
+            with path.open("rb") as file:
+                file_id = workspace.add(file)
+        except OSError as error:  # moved since the start, or locked by another program
+            message = Message("The file could not be opened ({cause}).", cause=error.strerror)
+            raise InputError("unreadable", message) from error
+        return {"file": file_id, "name": path.name, "recipe": EXAMPLES[key].recipe if key in EXAMPLES else {}}
 
     @server.post("/open")
     def open_file() -> Reply:

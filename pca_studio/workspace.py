@@ -137,7 +137,10 @@ class Workspace:
 
     def _remove(self, path: Path) -> None:
         self.cache.forget(str(path))
-        path.unlink(missing_ok=True)
+        try:
+            path.unlink(missing_ok=True)
+        except PermissionError:  # Windows keeps a file that is still open: as expired, it goes at the next sweep
+            os.utime(path, (0, 0))
 
 
 def _expired(path: Path) -> bool:

@@ -1,5 +1,8 @@
 """Who gets in. These call the application directly and open no socket."""
 
+import mimetypes
+import re
+
 import pytest
 
 from app import create_app
@@ -45,3 +48,15 @@ def test_a_recipe_cannot_name_a_file_on_the_server(client):
     loadings = browser.post("/tables/loading_table", json=state).text
     assert "Murder" in loadings
     assert "Income" not in loadings
+
+
+def test_scripts_run_whatever_the_system_calls_them(client):
+    mimetypes.add_type("text/plain", ".js")  # as the registry of many a Windows machine does
+    browser = client()
+    scripts = re.findall(r'<script src="([^"]+)"', browser.get("/").text)
+    assert {browser.head(script, buffered=True).mimetype for script in scripts} == {"text/javascript"}
+
+
+def test_a_given_file_that_has_gone_is_refused(tmp_path):
+    browser = create_app(Workspace(tmp_path), given=tmp_path / "moved.csv").server.test_client()
+    assert "could not be opened" in browser.post("/examples/given").json["refusal"]

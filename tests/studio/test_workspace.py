@@ -97,3 +97,17 @@ def test_an_inner_loop_does_not_reset_the_progress():
     with jobs.running("tab"):
         seen = [jobs.progress("tab") for _ in tracked(range(2)) for _ in tracked(range(2))]
     assert seen == [0, 0, 0.5, 0.5]
+
+
+def test_a_file_that_windows_holds_open_goes_at_the_next_sweep(workspace, monkeypatch):
+    def in_use(*_, **__):
+        raise PermissionError
+
+    file_id = workspace.add(io.BytesIO(b"abc"))
+    with monkeypatch.context() as patch:
+        patch.setattr("pathlib.Path.unlink", in_use)
+        workspace.delete(file_id)
+    with pytest.raises(InputError, match="deleted"):
+        workspace.path(file_id)
+    workspace.sweep()
+    assert list(workspace.folder.iterdir()) == []
