@@ -60,7 +60,7 @@ def _correlation_power(standardized: Model, power: int) -> Floats:
 def _conditioning(matrix: Floats, inverse: Floats) -> Conditioning:
     """Both are symmetric and positive definite, so the 2-norm is the largest eigenvalue."""
     return Conditioning(
-        float(np.linalg.norm(matrix, 1) * np.linalg.norm(inverse, 1)),
-        float(np.linalg.eigvalsh(matrix)[-1] * np.linalg.eigvalsh(inverse)[-1]),
-        float(np.linalg.norm(matrix, np.inf) * np.linalg.norm(inverse, np.inf)),
+        float(np.linalg.norm(matrix, 1)) * float(np.linalg.norm(inverse, 1)),
+        float(np.linalg.eigvalsh(matrix)[-1]) * float(np.linalg.eigvalsh(inverse)[-1]),
+        float(np.linalg.norm(matrix, np.inf)) * float(np.linalg.norm(inverse, np.inf)),
     )

@@ -85,8 +85,8 @@ def cross_validate(
     fold_weights = np.bincount(fold_of_row, w)
     mse = fold_errors.sum(axis=0) / len(x)
     deviations = (fold_errors - np.outer(fold_weights, mse)) / len(x)
-    variances = np.square(deviations).sum(axis=0) * len(folds) / (len(folds) - 1)
-    return Validation(predictions, mse, np.sqrt(variances), len(folds))
+    spread = np.hypot.reduce(deviations)  # their squares, fourth powers of the response, could overflow
+    return Validation(predictions, mse, spread * np.sqrt(len(folds) / (len(folds) - 1)), len(folds))
 
 
 def refit_without(held: Indices, x: Floats, y: Floats, steps: Steps, weights: Floats | None, most: int) -> Floats:

@@ -59,7 +59,7 @@ def fit_regression(
         mean_response,
         np.cumsum((inverse * effects).T @ directions[:, :count].T, axis=0),
         np.minimum(np.cumsum(effects**2) / (total or 1), 1),
-        np.sqrt(model.eigenvalues[0] / model.eigenvalues[:count]),
+        np.sqrt(model.eigenvalues[0]) / np.sqrt(model.eigenvalues[:count]),
         np.sqrt(np.cumsum(np.square(inverse).sum(axis=0))),
     )
 

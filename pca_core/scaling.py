@@ -7,7 +7,7 @@ from pca_core.columns import ROUNDING, constant_columns
 from pca_core.errors import ConstantColumns, NonFinite
 
 POWERS = {"standardize": 0.5, "pareto": 0.25, "center": 0.0, "none": 0.0}  # of the variance, to divide by
-SMALLEST_VARIANCE, LARGEST_VARIANCE = 1e-280, 1e280
+SMALLEST_VARIANCE, LARGEST_VARIANCE = 1e-304, 1e304
 
 
 def divisors(variances: Floats, scaling: str) -> Floats:

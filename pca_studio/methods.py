@@ -12,7 +12,7 @@ from pca_studio.blocks import Tabular
 from pca_studio.fit import filled_how
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.project import difference
-from pca_studio.resolved import version
+from pca_studio.resolved import name_of, version
 from pca_studio.study import Study
 
 _MOST_NAMED = 40
@@ -150,8 +150,8 @@ def _overrides(study: Study, t: Translator) -> list[str]:
         told.append(t("The file’s rows were taken as the variables."))
     if study[settings.KEEP_TOTALS] and study.source.name:
         told.append(t("Any rows of totals were kept as ordinary rows."))
-    if (entry := study[settings.ANNOTATIONS]) and (name := entry.get("name")):
-        told.append(t("Annotations were taken from “{name}”.", name=name))
+    if entry := study[settings.ANNOTATIONS]:
+        told.append(t("Annotations were taken from “{name}”.", name=name_of(entry)))
     return told
 
 

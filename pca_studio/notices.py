@@ -36,6 +36,10 @@ class InputError(ValueError):
         self.code = code
         self.notice = Notice(code, message, tuple(fixes), "warning")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A process pool hangs on an exception that it cannot unpickle."""
+        return InputError, (self.code, self.notice.message, self.notice.fixes)
+
 
 class Cancelled(Exception):
     """The user stopped the work. It is no InputError, so that nothing keeps it as a fact about the data."""

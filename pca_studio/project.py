@@ -111,6 +111,8 @@ def write_project(study: Study, file: IO[bytes]) -> None:
             shown = resolved.name_of(entry)
             members[member := _member(setting.key, shown)] = study.source.locate(entry["file"])
             recipe[setting.key] = entry | {"file": member, "name": shown}
+    if gone := [file.name for file in members.values() if isinstance(file, Path) and not file.is_file()]:
+        raise InputError("no_file", Message("There is no file named {name}.", name=gone[0]))
     manifest = {
         "format": FORMAT,
         "saved_by": resolved.version(),

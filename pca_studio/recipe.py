@@ -1,7 +1,8 @@
 """The Recipe: every choice that the user made, as JSON, and the Settings that read it."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Generic, TypeVar
@@ -108,8 +109,8 @@ def text(key: str, default: Any = None) -> Setting[Any]:
 def names(key: str, default: Any = ()) -> Setting[Any]:
     """Row or column names, in order and without repeats. One name needs no list."""
 
-    def parse(value: Iterable[Any]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(str, [value] if isinstance(value, str) else value)))
+    def parse(value: Any) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(str, [value] if isinstance(value, str | Real) else value)))
 
     return Setting(key, default, parse)
 
@@ -130,7 +131,7 @@ def attachment(key: str) -> Setting[FrozenMap | None]:
     """A second file: its path, or {"file": id or path, "name": ..., and any reading overrides}."""
 
     def parse(value: Any) -> FrozenMap:
-        entry = mapping(key).parse(value) if isinstance(value, Mapping) else FrozenMap(file=str(value))
+        entry = mapping(key).parse(value) if isinstance(value, Mapping) else FrozenMap(file=os.fspath(value))
         return _checked(entry, "file" in entry)
 
     return Setting(key, None, parse)

@@ -21,11 +21,17 @@ class Source:
     """`locate` turns the "file" of an attachment into a path: a server passes one that knows only its uploads."""
 
     def __init__(
-        self, data: Path | Table, name: str = "", locate: Callable[[str], Path] = Path, cache: Cache | None = None
+        self,
+        data: Path | Table,
+        name: str = "",
+        locate: Callable[[str], Path] = Path,
+        cache: Cache | None = None,
+        own_index: bool = False,
     ) -> None:
         self.data = data
         self.name = name or (data.name if isinstance(data, Path) else "")
         self.locate = locate
+        self.own_index = own_index  # the Table is a DataFrame's, whose index the results keep
         self._cache = cache or Cache()
         self._owner = str(data if isinstance(data, Path) else id(data))
 

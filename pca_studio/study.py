@@ -1,8 +1,9 @@
 """The Study: labelled results of a Source and a Recipe."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core import Model
-from pca_core.arrays import Floats
+from pca_core.arrays import Floats, Mask
 from pca_studio import settings, tables
 from pca_studio.detection_limits import within_limits
 from pca_studio.fit import Fit, named_errors
@@ -103,20 +104,44 @@ class Study:
         return pd.Series(self.model.communalities(self.m), self.fit.variables, name="communality")
 
     @property
+    def index(self) -> pd.Index:
+        """Of the active rows in results: their names or, so that results line up with it, a DataFrame's own index."""
+        index, rows = _index(self.table, self.source.own_index), self.fit.rows.positions
+        return index if len(rows) == len(index) else index[rows]
+
+    @property
     def scores(self) -> pd.DataFrame:
-        return pd.DataFrame(self.scores_on(range(self.m)), self.fit.rows.names, self.names(), copy=False)
+        return pd.DataFrame(self.scores_on(range(self.m)), self.index, self.names(), copy=False)
 
     def project(self, new_rows: Data) -> pd.DataFrame:
         """Scores of other rows, prepared with the active rows' statistics. Columns are matched by name."""
-        table = side_table(new_rows)
-        return pd.DataFrame(self.scores_on(range(self.m), self.ready(table)), table.row_names, self.names())
+        table = self.new_table(new_rows)
+        scores = self.scores_on(range(self.m), self.ready(table))
+        scores[self.empty_rows(table)] = np.nan  # filling would pass them off as average
+        return pd.DataFrame(scores, _index(table, _is_labelled(new_rows)), self.names())
 
     def reconstruct(self, rows: slice = slice(None)) -> pd.DataFrame:
         """The data rebuilt from m components, in original units."""
         active = self.fit.rows
         rebuilt = self.model.reconstruct(self.plain_scores(self.m)[rows])
         rebuilt = active.pipeline.original_units(rebuilt, active.raw[rows])
-        return pd.DataFrame(rebuilt, active.names[rows], self.fit.variables, copy=False)
+        return pd.DataFrame(rebuilt, self.index[rows], self.fit.variables, copy=False)
+
+    def new_table(self, data: Data) -> Table:
+        """Other rows. A file of a few is hard to guess, so the study's decimal mark and variables settle doubts."""
+        if isinstance(data, Table | pd.DataFrame):
+            return data if isinstance(data, Table) else tables.table_from_frame(data)
+        read = partial(tables.read_side_table, _path(data))
+        try:
+            table = read()
+        except InputError as error:
+            if error.code != "ambiguous_decimal" or not self[settings.DECIMAL]:
+                raise
+            table = read(decimal=self[settings.DECIMAL])
+        inputs = self.fit.rows.inputs
+        if not inputs.isin(table.numbers.columns).all() and inputs.isin(table.row_names.astype(str)).all():
+            return read(decimal=table.options.decimal, transpose=not table.options.transpose)
+        return table
 
     def ready(self, table: Table) -> Floats:
         """Another table's rows, transformed and filled as the active rows were."""
@@ -127,6 +152,11 @@ class Study:
             raise InputError("missing_columns", message)
         with named_errors(inputs, table.row_names):
             return self.fit.rows.pipeline.ready(take(table, np.arange(len(table.row_names)), inputs))
+
+    def empty_rows(self, table: Table) -> Mask:
+        """Which of another table's rows have no value for any variable."""
+        values = take(table, np.arange(len(table.row_names)), self.fit.variables)
+        return np.asarray(np.isnan(values).all(axis=1))
 
     def signs(self, components: Sequence[int]) -> Floats:
         """+1 or -1 for each component: how it is shown, against the core's sign rule."""
@@ -180,10 +210,41 @@ def _scores(fit: Fit, count: int) -> Floats:
     return fit.model.scores(fit.rows.x, count)
 
 
-def side_table(data: Data) -> Table:
-    if isinstance(data, pd.DataFrame):
-        return tables.table_from_frame(data)
-    return data if isinstance(data, Table) else tables.read_side_table(data)
+def listed(names: Any) -> Any:
+    """Names as a Recipe can hold them: a generator would be spent by its first reading."""
+    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else names
+
+
+def _path(data: Any) -> Path:
+    if not isinstance(data, str | os.PathLike):
+        raise InputError("bad_source", Message("Give a file’s path, a Table or a DataFrame."))
+    return Path(data)
+
+
+def _is_labelled(data: Data) -> bool:
+    return isinstance(data, pd.DataFrame) and not isinstance(data.index, pd.RangeIndex)
+
+
+def _index(table: Table, own: bool) -> pd.Index:
+    return table.numbers.index.copy() if own else table.row_names.rename(table.label or None)
+
+
+def _source(data: Data, given: Mapping[str, Any]) -> Source:
+    if not isinstance(data, pd.DataFrame | Table):
+        return Source(_path(data).absolute())  # a project saved after a change of folder still finds it
+    if unused := [s.key for s in settings.READING if s is not settings.MATRIX and given.get(s.key) is not None]:
+        message = Message("These settings apply only to a file, and this table is read already: {names}.", names=unused)
+        raise InputError("already_read", message)
+    table = data if isinstance(data, Table) else tables.table_from_frame(data, given.get("matrix"))
+    return Source(table, own_index=_is_labelled(data))
+
+
+def _refuse_unknown(keys: Iterable[str]) -> None:
+    if unknown := set(keys) - {setting.key for setting in settings.SHARED}:
+        from pca_studio.resolved import every_setting  # which imports this module, and every section
+
+        if unknown := unknown - set(every_setting()):
+            raise InputError("unknown_setting", Message("There is no setting named {names}.", names=sorted(unknown)))
 
 
 def analyze(
@@ -194,20 +255,10 @@ def analyze(
     components: int | None = None,
     **more_settings: Any,
 ) -> Study:
-    """Run a PCA of a file, a Table or a DataFrame. Further keywords are the settings in docs/python.md."""
-    if unknown := set(more_settings) - {setting.key for setting in settings.SHARED}:
-        from pca_studio.sections import SECTIONS
-
-        if unknown := unknown - {setting.key for section in SECTIONS for setting in section.settings}:
-            raise InputError("unknown_setting", Message("There is no setting named {names}.", names=sorted(unknown)))
-    listed = variables if variables is None or isinstance(variables, str) else list(variables)
-    chosen = {"variables": listed, "scaling": scaling, "threshold": threshold, "components": components}
-    if isinstance(source, pd.DataFrame):
-        source = tables.table_from_frame(source, more_settings.get("matrix"))
-    elif not isinstance(source, Table | str | os.PathLike):
-        raise InputError("bad_source", Message("Give a file’s path, a Table or a DataFrame."))
-    data = source if isinstance(source, Table) else Path(source)
-    study = Study(Source(data), Recipe(chosen | more_settings))
+    """Run a PCA of a file, a Table or a DataFrame. Further keywords are the settings in docs/settings.md."""
+    _refuse_unknown(more_settings)
+    chosen = {"variables": listed(variables), "scaling": scaling, "threshold": threshold, "components": components}
+    study = Study(_source(source, more_settings), Recipe(chosen | more_settings))
     for setting in settings.SHARED:
         study[setting]  # a bad value is refused now, not when a result first needs it
     if components is not None and components > study.model.rank:

@@ -13,7 +13,7 @@ from pca_studio.analyses import supplementary
 from pca_studio.fit import Fit
 from pca_studio.locale import Message
 from pca_studio.notices import InputError
-from pca_studio.study import Data, Study, side_table
+from pca_studio.study import Data, Study
 from pca_studio.subset import positions
 
 LEVEL = recipe.number("outlier_level", 0.95, 0.5, 0.999999)
@@ -56,7 +56,7 @@ def outliers(study: Study, level: float | None = None, new_rows: Data | None = N
     if new_rows is None:
         new = supplementary.ready_rows(study)
     else:
-        table = side_table(new_rows)
+        table = study.new_table(new_rows)
         new = pd.DataFrame(study.ready(table), table.row_names)
     values = new.to_numpy(float)
     return Outliers(

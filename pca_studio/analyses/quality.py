@@ -23,7 +23,7 @@ class Quality:
 
 def row_quality(study: Study) -> Quality:
     """Scores, cos² and shares of the active rows."""
-    return Quality(study.scores, row_cos2(study), row_shares(study))
+    return Quality(study.scores.set_axis(study.fit.rows.names), row_cos2(study), row_shares(study))
 
 
 def variable_quality(study: Study) -> Quality:

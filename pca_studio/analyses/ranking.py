@@ -16,7 +16,7 @@ from pca_studio.fit import Fit
 from pca_studio.locale import Message
 from pca_studio.notices import Fix, InputError
 from pca_studio.recipe import choice, names
-from pca_studio.study import Study
+from pca_studio.study import Study, listed
 
 LOWER_IS_BETTER = names("lower_is_better")
 BASIS = choice("rank_basis", "unrotated", "first", *METHOD_NAMES)
@@ -61,11 +61,11 @@ def rank(study: Study, lower_is_better: Iterable[str] | None = None, basis: str 
     `basis` is "unrotated", "first" (PC1 alone), "varimax" or "promax". What is not given follows the study's settings.
     """
     if lower_is_better is not None:
-        study = study.changed(lower_is_better=LOWER_IS_BETTER.parse(lower_is_better))
+        study = study.changed(lower_is_better=listed(lower_is_better))
     if basis is not None:
         study = study.changed(rank_basis=basis)
     found = ranking_of(study)
-    frame = pd.DataFrame({"score": found.scores, "rank": found.overall}, study.fit.rows.names)
+    frame = pd.DataFrame({"score": found.scores, "rank": found.overall}, study.index)
     return frame.assign(period_rank=found.ranks) if found.panel else frame
 
 

@@ -62,8 +62,7 @@ def original(study: Study, rows: slice = slice(None)) -> pd.DataFrame:
 
 def residuals(study: Study, rows: slice = slice(None)) -> pd.DataFrame:
     """The data less their reconstruction, in original units; NaN where a value was missing."""
-    rebuilt = study.reconstruct(rows)
-    return pd.DataFrame(original(study, rows).to_numpy() - rebuilt.to_numpy(), rebuilt.index, rebuilt.columns)
+    return original(study, rows) - study.reconstruct(rows).to_numpy()
 
 
 def _row_errors(fit: Fit, m: int) -> Floats:

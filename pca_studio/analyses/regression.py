@@ -18,8 +18,7 @@ from pca_studio.analyses.calibration import ROW_LABEL, group_codes, predictors_o
 from pca_studio.fit import Fit, named_errors
 from pca_studio.locale import Message, plural
 from pca_studio.notices import Fix, InputError, Notice
-from pca_studio.study import Data, Study, side_table
-from pca_studio.subset import take
+from pca_studio.study import Data, Study
 
 FLAG_LEVEL = 0.95
 _MANY_FOLDS = 20_000
@@ -113,7 +112,7 @@ class RegressionResult:
 
     def predict(self, new_rows: Data) -> pd.DataFrame:
         """For each new row: predicted, its t2 and q, and whether they put it outside the calibration."""
-        table, model = side_table(new_rows), self.predictors.model
+        table, model = self.predictors.new_table(new_rows), self.predictors.model
         ready = self.predictors.ready(table)
         found, limits = outliers.distances(model, ready, self.m), self.limits
         # With every component kept the calibration rows have no Q, so any beyond rounding is too much.
@@ -121,7 +120,7 @@ class RegressionResult:
         outside |= found.t2 > (limits.t2_new or np.inf)
         values = {"predicted": self.regression.predict(ready, self.m), "t2": found.t2, "q": found.q}
         frame = pd.DataFrame(values, table.row_names)
-        empty = np.isnan(take(table, np.arange(len(frame)), self.predictors.fit.variables)).all(axis=1)
+        empty = self.predictors.empty_rows(table)
         frame.loc[empty] = np.nan  # filling would pass the mean off as a prediction
         return frame.assign(outside=outside & ~empty)
 
@@ -146,9 +145,9 @@ def regress(
     `folds` is "loo", a number of folds, or a column whose groups are left out one at a time. `groups` is a column
     whose groups stay whole in the folds. Without `components`, m is chosen by cross-validation.
     """
-    if folds != "loo" and isinstance(folds, str) and groups is None:
+    if isinstance(folds, str) and folds != "loo" and groups is None:
         folds, groups = "loo", folds
-    asked = recipe.Recipe({"folds": None if folds == "loo" else folds, COMPONENTS.key: components})
+    asked = recipe.Recipe({"folds": None if str(folds) == "loo" else folds, COMPONENTS.key: components})
     k, components, target = asked[_FOLD_COUNT], asked[COMPONENTS], str(target)
     predictors, unanswered = predictors_of(study, target)
     regression = predictors.cached(_regression, target)

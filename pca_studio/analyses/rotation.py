@@ -36,7 +36,7 @@ class Rotated:
     @property
     def scores(self) -> pd.DataFrame:
         """Of variance 1."""
-        return pd.DataFrame(self.scores_on(slice(None)), self.study.fit.rows.names, self.loadings.columns, copy=False)
+        return pd.DataFrame(self.scores_on(slice(None)), self.study.index, self.loadings.columns, copy=False)
 
     def scores_on(self, components: slice | list[int]) -> Floats:
         m = self.study.m

@@ -85,7 +85,7 @@ def test_a_data_frame_is_saved_too(index, tmp_path):
     ps.save_project(study := ps.analyze(frame.assign(kind=["EU", "NA"] * 6)), tmp_path / "p.pcaproj")
     opened = ps.open_project(tmp_path / "p.pcaproj")
     np.testing.assert_allclose(opened.scores, study.scores, atol=1e-12)
-    assert list(map(str, opened.scores.index)) == list(map(str, study.scores.index))
+    assert list(map(str, opened.fit.rows.names)) == list(map(str, study.fit.rows.names))
 
 
 def test_a_file_that_changed_since_it_was_read_is_not_saved(study, tmp_path):
