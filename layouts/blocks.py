@@ -103,7 +103,7 @@ def _figure(figure: Figure, view: View) -> Component:
     plot["layout"]["uirevision"] = repr([(axis.get("title"), axis.get("range")) for axis in axes])
     plot["layout"]["selectionrevision"] = str(hash(frozenset(view.selected)))
     plot["layout"]["datarevision"] = str(hash(pickle.dumps(plot["data"])))  # spares redrawing what has not changed
-    config: Any = CONFIG
+    config: Any = CONFIG | _tool_names(t)
     graph = dcc.Graph(
         id={"figure": figure.key, "click": figure.click or ""},
         figure=plot,
@@ -119,6 +119,17 @@ def _figure(figure: Figure, view: View) -> Component:
     )
     body = html.Div(graph, className="plot", role="group", **attributes(aria_label=f"{figure.title}. {figure.caption}"))
     return _card(figure, actions, body, "" if figure.size == "small" else figure.caption)
+
+
+def _tool_names(t: Translator) -> dict[str, Any]:
+    """The tips of Plotly's buttons, in the page's language."""
+    names = {
+        "Zoom": t("Zoom in on a box"),
+        "Pan": t("Move the view"),
+        "Lasso Select": t("Draw round points to select them"),
+        "Reset axes": t("Reset the view"),
+    }
+    return {"locale": "page", "locales": {"page": {"dictionary": names}}}
 
 
 def _canvas(figure: Figure, view: View) -> Canvas:

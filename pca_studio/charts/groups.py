@@ -108,7 +108,6 @@ def association_plot(table: pd.DataFrame, titles: Mapping[str, str], t: Translat
         cells = {
             "text": texts,
             "texttemplate": "%{text}",
-            "textfont": {"size": 11},
             "hoverinfo": "skip",
             "xgap": 2,
             "ygap": 2,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pca_studio.blocks import Figure, Size
 from pca_studio.charts import DIVERGING, plain
-from pca_studio.exports.labels import text_width, wrapped
+from pca_studio.exports.labels import text_width, without_units, wrapped
 
 _MOST_TICKS = 60
 _MOST_WRITTEN = (24, 12)  # rows and columns; more leave no room for numbers
@@ -72,12 +72,13 @@ def has_numbers(frame: pd.DataFrame) -> bool:
 
 
 def name_axis(names: pd.Index, ems: float, lines: int) -> dict[str, Any]:
-    """An axis for traces that hold `plain(name)`: long names are wrapped, and many names are thinned."""
+    """An axis for traces that hold `plain(name)`: long names lose their units and wrap, and many are thinned."""
     ticked = names[:: (len(names) - 1) // _MOST_TICKS + 1]
+    short = without_units([str(name) for name in ticked])
     return {
         "type": "category",
         "tickvals": [plain(name) for name in ticked],
-        "ticktext": ["<br>".join(map(plain, wrapped(str(name), ems, lines))) for name in ticked],
+        "ticktext": ["<br>".join(map(plain, wrapped(name, ems, lines))) for name in short],
         "showgrid": False,
         "showline": False,
         "ticks": "",

@@ -21,12 +21,16 @@ def _wrapped_names(names: Sequence[object]) -> list[list[str]]:
     ]
 
 
+def name_ticks(names: Sequence[object]) -> list[str]:
+    return ["<br>".join(map(plain, lines)) for lines in _wrapped_names(names)]
+
+
 def list_layout(names: Sequence[object], x_title: str, lines: Floats | None = None) -> dict[str, Any]:
     """The axis is numeric, as shortened names may coincide. `lines` are the items' positions, if not 0, 1, 2, ..."""
     lines = np.arange(len(names), dtype=float) if lines is None else lines
     y_axis = {
         "tickvals": lines.tolist(),
-        "ticktext": ["<br>".join(map(plain, name)) for name in _wrapped_names(names)],
+        "ticktext": name_ticks(names),
         "range": [lines[-1] + 0.7, -0.7],
         "ticks": "",
         "ticklabelstandoff": 4,

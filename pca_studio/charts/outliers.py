@@ -11,9 +11,9 @@ from pca_studio.analyses import columns
 from pca_studio.analyses.outliers import Outliers
 from pca_studio.analyses.spectra import Spectrum
 from pca_studio.blocks import Figure, Label
-from pca_studio.charts import ACCENT, GREY, INK, PRIMARY, plain, spectra
+from pca_studio.charts import ACCENT, GREY, INK, PRIMARY, spectra
+from pca_studio.charts.listed import name_ticks
 from pca_studio.charts.rows import colour_key, drawn_rows, row_traces, sampling_note, supplementary_traces
-from pca_studio.exports.labels import wrapped
 from pca_studio.fit import Fit
 from pca_studio.locale import Translator
 from pca_studio.study import Study
@@ -90,7 +90,7 @@ def contribution_plot(parts: pd.DataFrame, row: str, spectrum: Spectrum | None, 
             style | {"x": values.to_numpy(), "name": name, "marker": {"color": colours[name]}}
             for name, values in top.items()
         ]
-        ticks = ["<br>".join(map(plain, wrapped(name))) for name in top.index]
+        ticks = name_ticks(top.index.tolist())
         names = {"tickvals": down, "ticktext": ticks, "autorange": "reversed", "showgrid": False, "zeroline": False}
         layout = {"xaxis": share, "yaxis": names, "bargap": 0.5 if len(top) < 6 else 0.25}
         if len(top) < len(parts):

@@ -1,6 +1,7 @@
 """Plots on a pair of components: the score plot and the biplot."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from pca_studio.charts.rows import (
     sampling_note,
     supplementary_traces,
 )
-from pca_studio.exports.labels import wrapped
+from pca_studio.exports.labels import without_units, wrapped
 from pca_studio.locale import Translator
 from pca_studio.study import Study
 
@@ -119,6 +120,8 @@ def arrows(
         *_labels(active * stretch, ARROW_COLOUR, arrow=True),
         *_labels(extra * stretch, SUPPLEMENTARY_COLOUR, arrow=True),
     ]
+    names = without_units([label.text for label in labels])  # they would crowd the plot; hovering shows them
+    labels = [replace(label, text=name) for label, name in zip(labels, names, strict=True)]
     both = pd.concat([active, extra])
     tips = {
         "type": "scatter",

@@ -29,7 +29,7 @@ def share_bars(
     line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": even, "x1": even}
     layout = {
         "xaxis": {"title": {"text": plain(t("Share of {component}", component=component))}, "tickformat": ".3~%"},
-        "yaxis": name_axis(names[top], 15, 2 if count <= 10 else 1) | {"autorange": "reversed"},
+        "yaxis": name_axis(names[top], 19, 1) | {"autorange": "reversed"},
         "shapes": [line | {"line": {"color": ACCENT, "width": 1.5, "dash": "dash"}}],
         "showlegend": False,
     }

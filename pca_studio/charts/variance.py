@@ -75,7 +75,7 @@ def _curve(study: Study, values: Floats, name: str, digits: str) -> dict[str, An
 
 def _layout(study: Study, t: Translator, y_axis: dict[str, Any]) -> dict[str, Any]:
     shown, m = _components_in_view(study), study.m
-    ticks = {"dtick": 1} if shown <= 12 else {}
+    ticks = {"dtick": 1, "tickangle": 0} if shown <= 10 else {}
     rank = study.model.rank
     title = t("Component") if shown == rank else t("Component (of {rank:,})", rank=rank)
     x_axis = {"title": {"text": title}, "range": [0.5, shown + 0.5], "showgrid": False, **ticks}

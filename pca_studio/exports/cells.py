@@ -44,7 +44,7 @@ def written(value: Any, number_format: str | None) -> str:
         return "< 0.001" if value < 0.001 else f"{value:.3f}"
     if number_format.endswith("d"):
         return format(round(value), number_format)
-    return format(float(value), "z" + number_format)  # z: no minus before a zero
+    return format(float(value), "z" + number_format).removesuffix(".")  # z: no minus before a zero
 
 
 def is_bold(table: Tabular, value: Any, number_format: str | None) -> bool:

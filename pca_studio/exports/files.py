@@ -1,5 +1,6 @@
 """Writing a file so that a failure leaves what was there before."""
 
+import os
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +11,8 @@ from pca_studio.notices import InputError
 
 
 def protect(path: Path, inputs: Iterable[Path]) -> None:
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+    exists = os.path.exists  # Path.exists raises for a name that is too long
+    if exists(path) and any(exists(source) and path.samefile(source) for source in inputs):
         message = Message("{name} is an input of this analysis and is never replaced. Choose another name.", name=path)
         raise InputError("is_input", message)
 
@@ -30,6 +32,8 @@ def replacing(path: Path, inputs: Iterable[Path]) -> Iterator[Path]:
             name=path,
             reason=error.strerror,
         )
+        if not isinstance(error, PermissionError):
+            message = Message("{name} cannot be written ({reason}).", name=path, reason=error.strerror)
         raise InputError("cannot_write", message) from error
     finally:
         with suppress(OSError):

@@ -1,6 +1,8 @@
 """The size of text, known without a browser, and wrapping it."""
 
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -22,6 +24,10 @@ _WIDTHS = {
     0.84: "Mm",
     1.0: "%W@",
 }
+_UNIT = re.compile(
+    r"(?<=\S)\s*[(（](?:[^()（）]*[%％‰/][^()（）]*|[十百千万亿]*(?:美?元|人次?|(?:平方|立方)?(?:米|公里)|公顷|千瓦时|[个册吨张辆件家户所岁]))[)）]$"
+)
+_LONG_NAME = 8  # ems
 
 
 @lru_cache(maxsize=4096)
@@ -41,6 +47,15 @@ def text_box(lines: Sequence[str], font_size: float) -> tuple[float, float]:
 
 def text_width(text: str, font_size: float) -> float:
     return sum(map(_ems, text)) * font_size
+
+
+def without_units(names: Sequence[str]) -> list[str]:
+    """If some are long, the names without a closing unit such as "(%)", unless only that tells two apart."""
+    if all(text_width(name, 1) <= _LONG_NAME for name in names):
+        return list(names)
+    bare = [_UNIT.sub("", name) for name in names]
+    counts = Counter(bare)
+    return [short if counts[short] == 1 else name for name, short in zip(names, bare, strict=True)]
 
 
 def wrapped(text: str, ems: float = 13, most_lines: int = 2) -> list[str]:

@@ -76,7 +76,7 @@ def _costs(points: Floats, centres: Floats, half: Floats, outward: Floats, scene
 
     clear = 0.6 * radius
     costs += np.where(is_arrow, 0.3, 1) * _ON_A_MARK * np.sqrt(marks.within(x, y, wide + clear, high + clear))
-    costs += np.where(is_arrow, 2, 1) * _ON_A_LINE * np.sqrt(lines.within(x, y, wide, high))
+    costs += np.where(is_arrow, 5, 1) * _ON_A_LINE * np.sqrt(lines.within(x, y, wide, high))
     costs += 0.1 * (dx <= 0) + 0.1 * (
         np.minimum(np.abs(dx) / wide, np.abs(dy) / high) > 0.2
     )  # best level, to the right

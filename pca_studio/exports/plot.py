@@ -25,6 +25,8 @@ CONFIG = {
 SCREEN_FONT_SIZE = 12
 _LABEL_SIZE, _SMALL_SIZE = 0.88, 0.92  # in ems
 _SMALLEST_LABEL = 8  # pixels
+_SMALLEST_NUMBER, _CHARACTER_WIDTH = 7, 0.65  # in a heat map: pixels, and ems
+MOST_FOR_NAMES = 0.45  # of the width
 _MOST_COVERED = 0.2  # of the plot, by labels of full size
 
 
@@ -50,7 +52,42 @@ def draw(figure: Figure, canvas: Canvas, selected: Collection[str] = ()) -> dict
     layout = merged(layout, {"margin": {"t": top}})
     if figure.labels or figure.equal_axes:
         layout = _fitted(figure, layout, canvas)
-    return {"data": [_lit(trace, selected) for trace in figure.traces], "layout": layout}
+    layout = merged(layout, _narrower_names(layout, canvas))
+    return {"data": [_legible(_lit(trace, selected), layout, canvas) for trace in figure.traces], "layout": layout}
+
+
+def _widest_name(layout: Mapping[str, Any]) -> float:
+    """Of the names down the side, in ems."""
+    texts = layout.get("yaxis", {}).get("ticktext", ())
+    return max((text_width(html.unescape(line), 1) for text in texts for line in text.split("<br>")), default=0)
+
+
+def _name_size(layout: Mapping[str, Any], canvas: Canvas) -> float:
+    return layout.get("yaxis", {}).get("tickfont", {}).get("size", canvas.font_size * _SMALL_SIZE)
+
+
+def _narrower_names(layout: Mapping[str, Any], canvas: Canvas) -> dict[str, Any]:
+    """Names down the side are set smaller where they would take half of the figure."""
+    size = max(MOST_FOR_NAMES * canvas.width / (_widest_name(layout) or 1), _SMALLEST_LABEL)
+    return {"yaxis": {"tickfont": {"size": size}}} if size < _name_size(layout, canvas) else {}
+
+
+def _legible(trace: dict[str, Any], layout: Mapping[str, Any], canvas: Canvas) -> dict[str, Any]:
+    """A heat map whose numbers would be too small to read keeps only their stars, and gains a colour bar."""
+    if trace.get("type") != "heatmap" or not trace.get("texttemplate"):
+        return trace
+    beside = (
+        _widest_name(layout) * _name_size(layout, canvas)
+        + (7 if trace.get("showscale", True) else 2) * canvas.font_size
+    )
+    texts = trace.get("text", [["-0.00"]])
+    # Plotly sizes the text by its count of characters.
+    needed = _CHARACTER_WIDTH * _SMALLEST_NUMBER * max(len(text) for row in texts for text in row)
+    if (canvas.width - beside) / np.shape(trace["z"])[1] >= needed:
+        return trace
+    stars = [["*" * text.count("*") for text in row] for row in texts]
+    bar = {"showscale": True, "colorbar": {"thickness": 10, "outlinewidth": 0} | trace.get("colorbar", {})}
+    return trace | bar | ({"text": stars} if "text" in trace else {"texttemplate": ""})
 
 
 def _base_layout(canvas: Canvas) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from pca_studio.blocks import Figure
 from pca_studio.exports.labels import text_width
+from pca_studio.exports.plot import MOST_FOR_NAMES
 from pca_studio.recipe import merged
 
 MOST_VECTOR_POINTS = 25_000
@@ -50,8 +51,9 @@ def _explained(trace: dict[str, Any]) -> dict[str, Any]:
 
 def _readable_names(figure: Figure, width: float) -> dict[str, Any]:
     """Names along a horizontal axis that is too short for them stand upright, and are thinned if they must be."""
-    has_colour_bar = any("colorbar" in trace for trace in figure.traces)
-    length = width - 50 - _widest(figure.layout.get("yaxis", {}).get("ticktext", ())) - 70 * has_colour_bar
+    has_colour_bar = any("colorbar" in trace and trace.get("showscale", True) for trace in figure.traces)
+    names = min(_widest(figure.layout.get("yaxis", {}).get("ticktext", ())), MOST_FOR_NAMES * width)
+    length = width - 50 - names - 70 * has_colour_bar
     patch = {}
     for name, axis in figure.layout.items():
         if name.startswith("xaxis") and len(texts := axis.get("ticktext", ())):

@@ -62,10 +62,10 @@ def _groups(study: Study, t: Translator, hints: Iterable[Notice], turned: bool) 
     if found.tree:
         yield charts.dendrogram_plot(study, found, found.tree, t)
     yield _summary_table(study, found, profiles, t)
-    yield replace(charts.silhouette_plot(found, t), height=260)
     means = pd.DataFrame(profiles.original.T, study.fit.variables, columns.pattern_names(found.k, t))
     note = "" if turned else t("Means of the values as they are in the file.")
     yield Tabular("pattern_means", t("Group means"), means.rename_axis(t("Variable")), note=note, size="half")
+    yield replace(charts.silhouette_plot(found, t), height=380)
     yield _membership_table(study, found, t)
 
 

@@ -17,7 +17,7 @@ from pca_studio.charts import ACCENT, PRIMARY, plain
 from pca_studio.charts.heat import heat_map
 from pca_studio.locale import Message, Translator, plural
 from pca_studio.sections import formulas
-from pca_studio.sections.corners import corner_of
+from pca_studio.sections.corners import corner_of, table_size
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 
@@ -71,8 +71,9 @@ def _data_tables(study: Study, t: Translator) -> Iterator[Block]:
     spreads = original.frame.std().fillna(1) if transformed else model.scale * np.sqrt(model.variances)
     formats = {name: formulas.digits(spread or 1) for name, spread in zip(original.frame, spreads, strict=False)}
     note = t("Scores × eigenvectors, taken back to the original units.")
-    yield replace(original, formats=formats, size="half")
-    yield replace(rebuilt, formats=formats, size="half", note=note)
+    size = table_size(study.fit.variables)
+    yield replace(original, formats=formats, size=size)
+    yield replace(rebuilt, formats=formats, size=size, note=note)
     if not transformed and study.m <= _MOST_WORKED:
         name = study.fit.variables[0]
         yield Paragraph(

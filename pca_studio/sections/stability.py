@@ -149,7 +149,7 @@ def _loading_plot(study: Study, found: Stability, k: int, t: Translator) -> Figu
         _whiskers("x", down[at], value[at], low[at], high[at], colour)
         for at, colour in ((sure, PRIMARY), (~sure, GREY))
     ]
-    ticks = [plain(wrapped(variable, 16, 1)[0]) for variable in study.fit.variables[shown]]
+    ticks = [plain(wrapped(variable, 19, 1)[0]) for variable in study.fit.variables[shown]]
     span = {"range": [-1.04, 1.04]} if study.model.scaling == "standardize" else {"rangemode": "tozero"}
     layout = {
         "xaxis": {"title": axis_title, "zerolinecolor": GREY, **span},
