@@ -27,7 +27,7 @@ _WIDTHS = {
 _UNIT = re.compile(
     r"(?<=\S)\s*[(（](?:[^()（）]*[%％‰/][^()（）]*|[十百千万亿]*(?:美?元|人次?|(?:平方|立方)?(?:米|公里)|公顷|千瓦时|[个册吨张辆件家户所岁]))[)）]$"
 )
-_LONG_NAME = 8  # ems
+_LONG_NAME, _CROWD = 8, 70  # ems: of one name, and of all the long ones
 
 
 @lru_cache(maxsize=4096)
@@ -50,8 +50,8 @@ def text_width(text: str, font_size: float) -> float:
 
 
 def without_units(names: Sequence[str]) -> list[str]:
-    """If some are long, the names without a closing unit such as "(%)", unless only that tells two apart."""
-    if all(text_width(name, 1) <= _LONG_NAME for name in names):
+    """If many are long, the names without a closing unit such as "(%)", unless only that tells two apart."""
+    if sum(width for name in names if (width := text_width(name, 1)) > _LONG_NAME) <= _CROWD:
         return list(names)
     bare = [_UNIT.sub("", name) for name in names]
     counts = Counter(bare)

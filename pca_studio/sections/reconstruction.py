@@ -65,7 +65,7 @@ def _finding(study: Study, errors: pd.DataFrame, t: Translator) -> str:
 
 def _data_tables(study: Study, t: Translator) -> Iterator[Block]:
     original = _data_table(study, t, "original_data", t("Original data"), reconstruction.original)
-    rebuilt = _data_table(study, t, "rebuilt_data", t("Rebuilt data, m = {m}", m=study.m), Study.reconstruct)
+    rebuilt = _data_table(study, t, "rebuilt_data", t("Rebuilt data, m = {m}", m=study.m), _rebuilt)
     model = study.model
     transformed = study.fit.rows.pipeline.steps.transform != "none"
     spreads = original.frame.std().fillna(1) if transformed else model.scale * np.sqrt(model.variances)
@@ -86,6 +86,10 @@ def _data_tables(study: Study, t: Translator) -> Iterator[Block]:
             )
         )
         yield formulas.rebuilt_value(study, formats[name])
+
+
+def _rebuilt(study: Study, rows: slice) -> pd.DataFrame:
+    return study.reconstruct(rows).set_axis(study.fit.rows.names[rows])
 
 
 def _data_table(study: Study, t: Translator, key: str, title: str, part: Any) -> Tabular:

@@ -13,15 +13,15 @@ from pca_studio.locale import Translator
 from pca_studio.notices import InputError
 
 
-def test_long_names_lose_a_unit_unless_it_tells_them_apart():
+def test_many_long_names_lose_a_unit_unless_it_tells_them_apart():
     names = ["人均地区生产总值（万元）", "Yield (t/ha)", "Rate (women)", "出口（%）", "出口（亿元）", "(%)"]
-    assert without_units(names) == ["人均地区生产总值", "Yield", *names[2:]]
-    assert without_units(["Fat (%)"]) == ["Fat (%)"]
+    assert without_units([*names, "很长的名称" * 15])[:6] == ["人均地区生产总值", "Yield", *names[2:]]
+    assert without_units(names) == names
 
 
 def test_an_arrow_shows_its_unit_on_hovering():
-    names = ["人均地区生产总值（元）", "常住人口城镇化率（%）", "森林覆盖率（%）"]
-    figure = biplot(ps.analyze(pd.DataFrame(np.random.default_rng(0).random((9, 3)), columns=names)), Translator())
+    names = [f"第{k}产业增加值占生产总值比重（%）" for k in range(6)]
+    figure = biplot(ps.analyze(pd.DataFrame(np.random.default_rng(0).random((9, 6)), columns=names)), Translator())
     assert {label.text for label in figure.labels} == {name.split("（")[0] for name in names}
     assert names[0] in "".join(figure.traces[-1]["text"])
 
