@@ -20,7 +20,7 @@ def test_many_long_names_lose_a_unit_unless_it_tells_them_apart():
 
 
 def test_an_arrow_shows_its_unit_on_hovering():
-    names = [f"第{k}产业增加值占生产总值比重（%）" for k in range(6)]
+    names = [f"第{k}产业增加值占生产总值比重（元）" for k in range(6)]
     figure = biplot(ps.analyze(pd.DataFrame(np.random.default_rng(0).random((9, 6)), columns=names)), Translator())
     assert {label.text for label in figure.labels} == {name.split("（")[0] for name in names}
     assert names[0] in "".join(figure.traces[-1]["text"])
