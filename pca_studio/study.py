@@ -43,6 +43,7 @@ class Study:
 
     def changed(self, **patch: Any) -> "Study":
         """The same data with other settings. What they leave alone is not computed again."""
+        _refuse_unknown(patch)
         return Study(self.source, self.recipe.patched(patch))
 
     def cached(self, compute: Callable[..., T], *arguments: Hashable) -> T:

@@ -69,7 +69,7 @@ def take(table: Table, rows: Indices, columns: Iterable[str]) -> Floats:
 def choose(table: Table, recipe: Recipe) -> Subset:
     roles = column_roles(table, recipe)
     columns = pd.Index([name for name, role in roles.items() if role == "variable"], dtype="str")
-    notices: list[Notice] = []
+    notices = _unknown_names(table, recipe)
     rows, supplementary = _rows_in_use(table, recipe, notices)
     rows, weights = _weighted(table, recipe, rows, notices)
     values = take(table, rows, columns)
@@ -83,6 +83,22 @@ def choose(table: Table, recipe: Recipe) -> Subset:
             weights = None if weights is None else weights[kept_rows]
         gaps = missing.sum(axis=1)
     return Subset(roles, columns, rows, supplementary, values, gaps, weights, tuple(notices))
+
+
+def _unknown_names(table: Table, recipe: Recipe) -> list[Notice]:
+    """A mistyped or renamed row would otherwise stay in the analysis, unnoticed."""
+    columns, rows = (
+        [name for name in recipe[settings.ROLES] if name not in table.roles],
+        list(recipe[settings.ROW_ROLES]),
+    )
+    found = positions(table.row_names, rows)
+    known = set(rows) if len(found) == len(rows) else set(table.row_names[found].astype(str))
+    rows = [name for name in rows if name not in known]
+    if not (columns or rows):
+        return []
+    message = Message("The settings name rows or columns that this table lacks: {names}.", names=[*columns, *rows])
+    forget = Fix(Message("Forget them"), {"roles": dict.fromkeys(columns), "row_roles": dict.fromkeys(rows)})
+    return [Notice("unknown_names", message, (forget,), "warning")]
 
 
 def _rows_in_use(table: Table, recipe: Recipe, notices: list[Notice]) -> tuple[Indices, Indices]:

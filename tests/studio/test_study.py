@@ -145,6 +145,10 @@ def test_a_filter_equals_analysing_those_rows():
 def test_row_numbers_name_rows_without_labels():
     study = ps.analyze(reference.path("iris"), row_roles={"1": "excluded", "nobody": "excluded"})
     assert list(study.scores.index[:2]) == [2, 3]
+    assert str(notice(study, "unknown_names")).endswith("lacks: nobody.")
+    assert codes(study.changed(**notice(study, "unknown_names").fixes[0].patch)) == ["rows_excluded"]
+    with pytest.raises(ps.InputError, match="treshold"):
+        study.changed(treshold=0.5)
 
 
 @pytest.mark.parametrize(
