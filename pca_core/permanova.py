@@ -7,10 +7,12 @@ import numpy as np
 
 from pca_core.arrays import Floats, Indices
 from pca_core.associations import with_category
+from pca_core.columns import spans
 from pca_core.errors import CoreError
 from pca_core.progress import tracked
 
 _BATCH_CELLS = 1 << 22
+_ROWS_AT_ONCE = 4096
 _FEW_GROUPS = 24
 _LARGE_TABLE = 1_000_000
 
@@ -46,9 +48,10 @@ def permanova(points: Floats, codes: Indices, permutations: int | None = None, s
     sums = _group_sums(points, labels[None], k)
     between = float(_between(sums, sizes)[0])
     # Labels are shuffled among the rows as they stand, so the names of the groups cannot change the p-value.
-    rng, batch, as_large = np.random.default_rng(seed), max(1, _BATCH_CELLS // (n * min(k, _FEW_GROUPS))), 0
+    rng, batch, as_large = np.random.default_rng(seed), _permutations_at_once(n, k), 0
+    compact = np.min_scalar_type(k)
     for done in tracked(range(0, permutations, batch)):
-        shuffled = rng.permuted(np.tile(labels, (min(batch, permutations - done), 1)), axis=1)
+        shuffled = np.array([rng.permutation(labels).astype(compact) for _ in range(min(batch, permutations - done))])
         as_large += int(np.sum(_between(_group_sums(points, shuffled, k), sizes) >= between * (1 - 1e-10)))
 
     points -= (sums[0] / sizes[:, None])[labels]
@@ -66,15 +69,22 @@ def permanova(points: Floats, codes: Indices, permutations: int | None = None, s
     )
 
 
+def _permutations_at_once(n: int, k: int) -> int:
+    """Enough to share each pass over the points, and few enough to report progress."""
+    return max(1, min(_BATCH_CELLS // (min(n, _ROWS_AT_ONCE) * min(k, _FEW_GROUPS)), 8 * _BATCH_CELLS // n))
+
+
 def _group_sums(points: Floats, labellings: Indices, k: int) -> Floats:
     """labellings x groups x columns. The points are centred, so the last group's sum follows from the others."""
     count, n = labellings.shape
     if k > _FEW_GROUPS:
         columns = np.arange(points.shape[1])
-        cells = ((labels[:, None] * len(columns) + columns).ravel() for labels in labellings)
+        cells = ((labels[:, None].astype(np.intp) * len(columns) + columns).ravel() for labels in labellings)
         return np.reshape([np.bincount(cell, points.ravel()) for cell in cells], (count, k, -1))
-    members = labellings[:, None, :] == np.arange(k - 1)[:, None]
-    sums = (members.reshape(-1, n).astype(float) @ points).reshape(count, k - 1, -1)
+    sums = np.zeros((count, k - 1, points.shape[1]))
+    for rows in spans(n, _ROWS_AT_ONCE):
+        members = labellings[:, None, rows] == np.arange(k - 1, dtype=labellings.dtype)[:, None]
+        sums += (members.reshape(count * (k - 1), -1).astype(float) @ points[rows]).reshape(sums.shape)
     return np.concatenate([sums, -sums.sum(axis=1, keepdims=True)], axis=1)
 
 
