@@ -34,6 +34,15 @@ def seconds(work, *arguments):
     return time.perf_counter() - start
 
 
+def allocated(work, *arguments):
+    """Megabytes at the peak. Apart from the timing, which tracing would slow."""
+    tracemalloc.start()
+    work(*arguments)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
 def in_the_page(browser, path):
     """Each section on its first visit, then the exports of the default sections, on one server."""
     with server() as (link, peak):
@@ -69,12 +78,8 @@ def in_python(path, folder):
         return ps.analyze(path if key == "pcaproj" else table, target=TARGET)
 
     cells = {key: f"{seconds(work, fitted(key)):.2f}" for key, work in works.items()}
-    for section in SECTIONS:  # apart from the timing, which tracing would slow
-        study = fitted(section.key)
-        tracemalloc.start()
-        works[section.key](study)
-        cells[section.key] += f" ({tracemalloc.get_traced_memory()[1] / 1e6:,.0f})"
-        tracemalloc.stop()
+    for section in SECTIONS:
+        cells[section.key] += f" ({allocated(works[section.key], fitted(section.key)):,.0f})"
     return cells
 
 
