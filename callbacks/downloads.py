@@ -4,6 +4,7 @@ import base64
 import io
 import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import PurePath
 from typing import IO, Any
 
@@ -20,7 +21,7 @@ from pca_studio.notices import InputError
 from pca_studio.plates import file_name
 from pca_studio.report import DPI, Report
 from pca_studio.sections import section_named
-from pca_studio.workspace import Workspace
+from pca_studio.workspace import Workspace, no_room
 
 State = dict[str, Any]
 
@@ -77,16 +78,23 @@ def register(server: Flask, workspace: Workspace, jobs: Jobs) -> None:
             "pcaproj": lambda file: project.write_project(workspace.study(state), file),
         }
         write = writers.get(kind) or abort(404)
-        file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-        try:
-            with jobs.running(state["tab"]):
-                write(file)
-        except BaseException:
-            file.close()
-            raise
-        file.seek(0)
+        with jobs.running(state["tab"]):
+            file = _written(write)
         # The suffix keeps a workbook from replacing the spreadsheet that it was made from.
         return _attachment(file, PurePath(state["name"]).stem + "-PCA" * (kind != "pcaproj"), kind)
+
+
+def _written(write: Callable[[IO[bytes]], None]) -> IO[bytes]:
+    """A temporary file, left open for the response to close."""
+    try:
+        with ExitStack() as on_failure:
+            file = on_failure.enter_context(tempfile.TemporaryFile())
+            write(file)
+            file.seek(0)
+            on_failure.pop_all()
+    except OSError as error:
+        raise no_room() from error
+    return file
 
 
 def _images(state: State) -> dict[str, bytes]:

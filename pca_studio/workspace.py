@@ -43,7 +43,7 @@ class Workspace:
             shutil.copyfileobj(stream, file, 1 << 20)
             size = file.tell()
             if size > 1 << 20 and self.sweep() > self.disk_bytes:
-                raise _no_room()
+                raise no_room()
         self.finish(file_id)
         return file_id
 
@@ -57,7 +57,7 @@ class Workspace:
         file_id = secrets.token_hex(16)
         with self._admitting:
             if self.sweep() + size > self.disk_bytes:
-                raise _no_room()
+                raise no_room()
             with self._writing(file_id, create=True) as file:
                 file.truncate(size)
         return file_id
@@ -132,7 +132,7 @@ class Workspace:
         except Exception as error:
             path.unlink(missing_ok=True)
             if isinstance(error, OSError):
-                raise _interrupted() if isinstance(error, FileNotFoundError) else _no_room() from error
+                raise _interrupted() if isinstance(error, FileNotFoundError) else no_room() from error
             raise
 
     def _remove(self, path: Path) -> None:
@@ -147,7 +147,7 @@ def _expired(path: Path) -> bool:
     return time.time() - path.stat().st_mtime > (_SECONDS_TO_FINISH if path.suffix else DAYS_KEPT * 86400)
 
 
-def _no_room() -> InputError:
+def no_room() -> InputError:
     return InputError(
         "no_room", Message("There is no room left on the disk for this file. Free some space and try again.")
     )

@@ -1,5 +1,6 @@
-"""Who gets in. These call the application directly and open no socket."""
+"""Who gets in, and what is refused. These call the application directly and open no socket."""
 
+import errno
 import mimetypes
 import re
 
@@ -60,3 +61,13 @@ def test_scripts_run_whatever_the_system_calls_them(client):
 def test_a_given_file_that_has_gone_is_refused(tmp_path):
     browser = create_app(Workspace(tmp_path), given=tmp_path / "moved.csv").server.test_client()
     assert "could not be opened" in browser.post("/examples/given").json["refusal"]
+
+
+def test_an_export_to_a_full_disk_names_the_cause(client, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    browser = client()
+    state = browser.post("/examples/usarrests").json | {"language": "en", "tab": "a"}
+    monkeypatch.setattr("pca_studio.project.write_project", fail)
+    assert "no room left" in browser.post("/exports/pcaproj", json=state).json["refusal"]
