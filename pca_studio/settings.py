@@ -13,10 +13,10 @@ READING: tuple[Setting[Any], ...] = (
     DECIMAL := choice("decimal", None, ".", ","),
     TRANSPOSE := flag("transpose", None),
     KEEP_TOTALS := flag("keep_totals", None),
-    KEEP_CODES := flag("keep_codes", None),
-    KEEP_BLANKS := flag("keep_blanks", None),
-    KEEP_BELOW := flag("keep_below", None),
-    KEEP_FRACTIONS := flag("keep_fractions", None),
+    flag("keep_codes", None),
+    flag("keep_blanks", None),
+    flag("keep_below", None),
+    flag("keep_fractions", None),
     MATRIX := flag("matrix", None),
 )
 ANNOTATIONS = attachment("annotations")
