@@ -3,6 +3,7 @@
 import numpy as np
 
 from pca_core.arrays import Floats, Indices, Mask
+from pca_core.columns import spans
 from pca_core.progress import tracked
 
 SEED = 0
@@ -36,7 +37,7 @@ def small_groups(points: Floats, count: int, weights: Floats) -> Indices:
     start = _spread_centres(points[rows], sample_weights, count, starts=1)
     centres = _lloyd_together(points[rows], sample_weights, start)[0][0]
     step = max(1, BLOCK_CELLS // len(centres))
-    blocks = [points[first : first + step] for first in range(0, len(points), step)]
+    blocks = [points[rows] for rows in spans(len(points), step)]
     return np.concatenate([_closeness(block, centres).argmax(axis=1) for block in tracked(blocks)])
 
 
@@ -53,8 +54,7 @@ def representative_sample(points: Floats, weights: Floats, size: int) -> tuple[I
 def group_sums(x: Floats | Mask, labels: Indices, weights: Floats, k: int) -> Floats:
     sums = np.zeros((k, x.shape[1]))
     step = max(1, BLOCK_CELLS // k)
-    for first in range(0, len(x), step):
-        block = slice(first, first + step)
+    for block in spans(len(x), step):
         members = np.zeros((len(labels[block]), k))
         members[np.arange(len(members)), labels[block]] = weights[block]
         sums += members.T @ x[block]
@@ -186,8 +186,7 @@ def _nearest_with_lead(points: Floats, centres: Floats) -> tuple[Indices, Floats
     """Each point's nearest centre, and how much farther the second nearest is."""
     labels, leads = np.empty(len(points), np.intp), np.empty(len(points))
     step = max(1, BLOCK_CELLS // 4 // len(centres))
-    for first in range(0, len(points), step):
-        block = slice(first, first + step)
+    for block in spans(len(points), step):
         distances = squared_distances(centres, points[block])
         labels[block] = distances.argmin(axis=0)
         nearest = distances.min(axis=0)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.arrays import Floats
+from pca_core.columns import spans
 from pca_core.model import Model
 
 BLOCK_ROWS = 4_096
@@ -47,8 +48,7 @@ def fit_regression(
     # Scores are orthogonal only up to rounding, and not at all once uncentred scores meet the intercept. QR needs
     # neither, and the leading corners of its triangle solve all the smaller regressions.
     triangle = np.empty((0, directions.shape[1] + 1))
-    for first in range(0, len(x), BLOCK_ROWS):
-        rows = slice(first, first + BLOCK_ROWS)
+    for rows in spans(len(x), BLOCK_ROWS):
         block = np.column_stack([(x[rows] - center) @ directions, y[rows] - mean_response])
         triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block * np.sqrt(weights[rows, None])]), mode="r"))
     count = _independent_columns(triangle[:, :-1], np.sqrt(len(x) * model.eigenvalues))

@@ -15,7 +15,7 @@ from pca_studio import advice, settings
 from pca_studio.locale import Message, plural
 from pca_studio.notices import Fix, InputError, Notice
 from pca_studio.recipe import Recipe
-from pca_studio.subset import Subset, choose, column_roles, take
+from pca_studio.subset import Subset, choose, column_roles, submatrix
 from pca_studio.tables import Table
 
 
@@ -146,7 +146,7 @@ def _fit_matrix(table: Table, recipe: Recipe) -> Fit:
     square = table.values.columns
     if len(square) != len(table.row_names) or not variables.isin(square).all():
         raise InputError("not_square", Message("A matrix needs one row for each of its columns."), [as_rows])
-    matrix = take(table, np.arange(len(square)), variables)[square.get_indexer(variables)]
+    matrix = submatrix(table, variables)
     scaling = recipe[settings.SCALING]
     with named_errors(variables, variables):
         model = pca_core.fit_matrix(matrix, n, "center" if scaling == "none" else scaling)

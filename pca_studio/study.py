@@ -12,6 +12,7 @@ import pandas as pd
 
 from pca_core import Model
 from pca_core.arrays import Floats, Mask
+from pca_core.scaling import POWERS
 from pca_studio import settings, tables
 from pca_studio.detection_limits import within_limits
 from pca_studio.fit import Fit, named_errors
@@ -178,11 +179,10 @@ class Study:
         """What turns scores of variance λ into the chosen convention."""
         n, eigenvalues = self.model.n, self.model.eigenvalues[components]
         # The divisor enters scores through the scale alone: 1 for centred data, sd for standardised, √sd for Pareto.
-        power = {"standardize": 0.5, "pareto": 0.25}.get(self.model.scaling, 0.0)
         factors = {
             "r": 1.0,
             "spss": eigenvalues**-0.5,
-            "factominer": (n / (n - 1)) ** power,
+            "factominer": (n / (n - 1)) ** POWERS[self.model.scaling],
             "textbook": (n - 1) ** -0.5,
         }
         return np.ones(len(eigenvalues)) * factors[self[settings.CONVENTION]]

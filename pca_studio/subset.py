@@ -66,6 +66,12 @@ def take(table: Table, rows: Indices, columns: Iterable[str]) -> Floats:
     return values if len(rows) == len(values) else values[rows]
 
 
+def submatrix(table: Table, names: pd.Index) -> Floats:
+    """The rows and columns of those variables in a correlation or covariance matrix."""
+    square = table.values.columns
+    return take(table, np.arange(len(square)), names)[square.get_indexer(names)]
+
+
 def choose(table: Table, recipe: Recipe) -> Subset:
     roles = column_roles(table, recipe)
     columns = pd.Index([name for name, role in roles.items() if role == "variable"], dtype="str")

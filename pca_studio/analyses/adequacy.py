@@ -12,7 +12,7 @@ import pca_core
 from pca_core.adequacy import ALL_BUT_CONSTANT, Dependency, bartlett, dependencies, kmo
 from pca_studio.fit import Fit
 from pca_studio.locale import Message
-from pca_studio.notices import Fix, Notice
+from pca_studio.notices import Fix, Notice, leave_out
 from pca_studio.study import Study
 
 _MOST_RELATIONS_TOLD = 3
@@ -33,10 +33,6 @@ class Adequacy:
 def adequacy(study: Study) -> Adequacy:
     """Are the variables correlated enough for PCA? This is judged from correlations, whatever the scaling."""
     return deepcopy(study.cached(_assess))
-
-
-def leave_out(names: list[str]) -> Fix:
-    return Fix(Message("Leave out {names}", names=names), {"roles": dict.fromkeys(names, "ignored")})
 
 
 def _assess(fit: Fit) -> Adequacy:

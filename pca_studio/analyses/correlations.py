@@ -10,7 +10,7 @@ from pca_core.distributions import correlation_p_values
 from pca_core.projection import covariances
 from pca_studio.fit import Fit
 from pca_studio.study import Study
-from pca_studio.subset import take
+from pca_studio.subset import submatrix
 
 MOST_VARIABLES = 500
 
@@ -48,6 +48,5 @@ def decomposed_matrix(study: Study, at: Indices) -> pd.DataFrame:
 def _covariances(fit: Fit, at: tuple[int, ...], centred: bool) -> Floats:
     if fit.observed:
         return covariances(fit.rows.x, np.array(at), fit.rows.weights, centred)
-    square, names = fit.table.values.columns, fit.variables[list(at)]
-    matrix = take(fit.table, np.arange(len(square)), names)[square.get_indexer(names)]
+    matrix = submatrix(fit.table, fit.variables[list(at)])
     return (matrix + matrix.T) / 2

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from pca_studio.analyses.adequacy import Adequacy, adequacy, leave_out
+from pca_studio.analyses.adequacy import Adequacy, adequacy
 from pca_studio.blocks import Block, Figure, Paragraph, Tabular
 from pca_studio.charts import ACCENT, INK, PRIMARY
 from pca_studio.charts.listed import bars, list_height, list_layout
 from pca_studio.locale import Message, Translator
-from pca_studio.notices import Notice
+from pca_studio.notices import Notice, leave_out
 from pca_studio.sections.section import Section
 from pca_studio.study import Study
 

@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Floats
-from pca_studio.analyses.adequacy import leave_out
 from pca_studio.analyses.ranking import BASIS, LOWER_IS_BETTER, Scoring, reversed_indicators, scoring_of
 from pca_studio.analyses.rotation import METHOD_NAMES, rotate
 from pca_studio.blocks import Block, Figure, Formula, Paragraph, Symbol, Tabular, Term
 from pca_studio.charts.listed import bars, list_height, list_layout
 from pca_studio.locale import MOST_LISTED, Message, Translator
 from pca_studio.methods import named, prepared_values
-from pca_studio.notices import Fix, InputError, Notice
+from pca_studio.notices import Fix, InputError, Notice, leave_out
 from pca_studio.study import Study
 
 _MOST_TERMS = 30

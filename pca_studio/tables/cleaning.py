@@ -8,7 +8,7 @@ import numpy as np
 
 from pca_core.arrays import Mask
 from pca_studio.locale import Message
-from pca_studio.notices import Fix, Notice
+from pca_studio.notices import Fix, Notice, leave_out
 from pca_studio.tables import vocabulary
 from pca_studio.tables.grid import Cells, Grid, as_cells
 from pca_studio.tables.spelling import Style, is_number, tidy
@@ -150,10 +150,6 @@ def _settle_percent_scale(grid: Grid, names: list[str], keep_fractions: bool) ->
         )
         notices.append(Notice("mixed_percent", message, (leave_out(unscaled),), "warning"))
     return notices
-
-
-def leave_out(columns: list[str]) -> Fix:
-    return Fix(Message("Leave out {names}", names=columns), {"roles": dict.fromkeys(columns, "ignored")})
 
 
 def settle_spellings(grid: Grid, names: list[str], keep_fractions: bool) -> list[Notice]:
