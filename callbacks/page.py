@@ -4,6 +4,7 @@ assets/0-studio.js alone writes the state (file id, Recipe, section, language, w
 so edits cannot race. The server turns a state into a page.
 """
 
+from contextlib import suppress
 from typing import Any
 
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State
@@ -68,7 +69,9 @@ def register(app: Dash, workspace: Workspace, jobs: Jobs) -> None:
     )
     def search(text: str | None, control_id: dict[str, str], value: Any, state: dict[str, Any]) -> Any:
         t = Translator(state["language"])
-        item = controls.searched(section_named(state["section"]).blocks(workspace.study(state), t), control_id, value)
+        item, study = None, workspace.study(state)
+        with suppress(InputError):  # built only as far as the list, since this runs at every keystroke
+            item = controls.searched(section_named(state["section"]).build(study, t), control_id, value)
         if item is None:
             raise PreventUpdate
         return controls.options_of(item, t, text or "")

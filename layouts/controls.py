@@ -1,7 +1,7 @@
 """Controls as components. Each id says what it changes, so one callback serves them all."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -94,7 +94,7 @@ def options_of(item: Choice | Several, t: Translator, search: str = "") -> Any:
     return options
 
 
-def searched(blocks: Sequence[Block], control_id: Mapping[str, str], value: Any) -> Choice | Several | None:
+def searched(blocks: Iterable[Block], control_id: Mapping[str, str], value: Any) -> Choice | Several | None:
     """The long list that has this id, holding the browser's `value`: a dropdown drops one that its options lack."""
     items = (item for block in blocks if isinstance(block, Controls) for item in block.items)
     lists = (item for item in items if isinstance(item, Choice | Several))
